@@ -1,0 +1,80 @@
+/* Types shared by the whole API. Enumerators that rocBLAS also has carry rocBLAS's numbers. */
+#ifndef RTCBLAS_TYPES_H
+#define RTCBLAS_TYPES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define RTCBLAS_VERSION_MAJOR 0
+#define RTCBLAS_VERSION_MINOR 1
+#define RTCBLAS_VERSION_PATCH 0
+
+#define RTCBLAS_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+#define RTCBLAS_BEGIN_DECLS extern "C" {
+#define RTCBLAS_END_DECLS }
+#else
+#define RTCBLAS_BEGIN_DECLS
+#define RTCBLAS_END_DECLS
+#endif
+
+/* A device, a stream and the settings of calls. One thread at a time may use a handle; different
+ * handles are independent. */
+typedef struct rtcblas_handle_s *rtcblas_handle;
+
+/* After a failure, rtcblas_last_error() has the reason. */
+typedef enum rtcblas_status {
+    rtcblas_status_success = 0,
+    rtcblas_status_invalid_handle = 1,
+    rtcblas_status_not_implemented = 2,
+    rtcblas_status_invalid_pointer = 3,
+    rtcblas_status_invalid_size = 4,
+    rtcblas_status_memory_error = 5,
+    rtcblas_status_internal_error = 6,
+    rtcblas_status_invalid_value = 11,
+    rtcblas_status_check_numerics_fail = 13,
+
+    rtcblas_status_no_device = 100,      /* the back end is missing or has no usable device */
+    rtcblas_status_no_compiler = 101,    /* a kernel must be compiled, and nothing can */
+    rtcblas_status_compile_failed = 102, /* the reason includes the compiler's log */
+    rtcblas_status_unknown_target = 103, /* the installed compiler does not know the device */
+    rtcblas_status_cache_miss = 104,     /* RTCBLAS_COMPILE=never, and the kernel is not cached */
+    rtcblas_status_device_error = 105,   /* the GPU's runtime refused a call */
+    rtcblas_status_not_capturable = 106 /* the call has to wait, and its stream is being captured */
+} rtcblas_status;
+
+typedef enum rtcblas_pointer_mode {
+    rtcblas_pointer_mode_host = 0,
+    rtcblas_pointer_mode_device = 1
+} rtcblas_pointer_mode;
+
+typedef enum rtcblas_fill {
+    rtcblas_fill_upper = 121,
+    rtcblas_fill_lower = 122,
+    rtcblas_fill_full = 123 /* no routine accepts it */
+} rtcblas_fill;
+
+typedef enum rtcblas_datatype {
+    rtcblas_datatype_default = 0, /* only in a kernel descriptor */
+    rtcblas_datatype_f16_r = 150,
+    rtcblas_datatype_f32_r = 151,
+    rtcblas_datatype_f64_r = 152,
+    rtcblas_datatype_f16_c = 153,
+    rtcblas_datatype_f32_c = 154,
+    rtcblas_datatype_f64_c = 155,
+    rtcblas_datatype_bf16_r = 168,
+    rtcblas_datatype_bf16_c = 169,
+    rtcblas_datatype_invalid = 255
+} rtcblas_datatype;
+
+/* Real part x, imaginary part y: the layout of C's, C++'s, HIP's and CUDA's complex types. */
+typedef struct rtcblas_float_complex {
+    float x, y;
+} rtcblas_float_complex;
+
+typedef struct rtcblas_double_complex {
+    double x, y;
+} rtcblas_double_complex;
+
+#endif

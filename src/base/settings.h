@@ -1,0 +1,42 @@
+/* The RTCBLAS_* variables, from rtcblas_configure or else the environment. */
+#ifndef RTC_BASE_SETTINGS_H
+#define RTC_BASE_SETTINGS_H
+
+#include "base/log.h"
+
+#include <rtcblas/handle.h>
+
+#include <stdbool.h>
+
+enum rtc_cache_mode {
+    RTC_CACHE_DISK,
+    RTC_CACHE_READ_ONLY,
+    RTC_CACHE_MEMORY
+};
+
+/* A handle's copy, taken when it is created. Strings are owned, and null when unset. */
+struct rtc_settings {
+    rtcblas_backend backend;
+    int cpu_wave;    /* 0 for the quick geometry */
+    int cpu_threads; /* 0 for all that the process may use */
+    char *cpu_compiler;
+    bool never_compile;
+    enum rtc_cache_mode cache_mode;
+    uint64_t cache_max_size;
+    char *cache_dir;
+    char *system_cache_dirs; /* separated by colons */
+    char *record;
+    unsigned check_numerics;
+    struct rtc_log log;
+};
+
+rtcblas_status rtc_settings_load(struct rtc_settings *settings);
+void rtc_settings_free(struct rtc_settings *settings);
+
+/* A copy of one variable's value, or null if it is unset or empty. */
+char *rtc_setting_text(const char *variable);
+
+/* Digits with an optional K, M or G (powers of 1024). */
+bool rtc_parse_size(const char *text, uint64_t *bytes);
+
+#endif
