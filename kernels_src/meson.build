@@ -1,0 +1,23 @@
+kernel_text = custom_target(
+  'kernel_text',
+  input: files(
+    'abi.h',
+    'element.h',
+    'her2.h',
+    'nrm2.h',
+    'pairs.h',
+    'prelude.h',
+    'rank2.h',
+    'rot.h',
+    'rotg.h',
+    'rotg_math.h',
+    'rotm.h',
+    'rotmg.h',
+    'rotmg_math.h',
+    'scan.h',
+    'squares.h',
+    'syr2.h',
+  ),
+  output: 'kernel_text.c',
+  command: [python, files('../tools/embed.py'), '@OUTPUT@', '@INPUT@'],
+)

@@ -1,0 +1,219 @@
+/* Everything that differs between AMD, NVIDIA and the CPU. No other kernel file asks which it is.
+ *
+ * All compilers run with contraction off and the kernels spell out each fused multiply-add, so the
+ * error-free steps stay exact and every back end rounds alike. */
+
+#define RTC_PASTE_(a, b) a##_##b
+#define RTC_PASTE(a, b) RTC_PASTE_(a, b)
+
+#if defined(RTC_BACKEND_CPU)
+
+#define RTC_FN static inline __attribute__((always_inline))
+#define RTC_SHARED static __thread
+#define RTC_UNROLL _Pragma("GCC unroll 32")
+#define RTC_NO_UNROLL
+#define RTC_BLOCK_BITS (RTC_CPU_WAVE ? RTC_GPU_BLOCK_BITS : 0)
+#define RTC_RUN (RTC_CPU_WAVE ? 1 : RTC_SERIAL_RUN)
+
+static __thread const struct rtc_cpu_lane *rtc_here;
+
+#define RTC_THREAD (RTC_CPU_WAVE ? rtc_here->thread : 0U)
+#define RTC_BLOCK_X (rtc_here->block_x)
+#define RTC_BLOCK_Y (rtc_here->block_y)
+#define RTC_GRID_X (rtc_here->grid_x)
+#define RTC_GRID_Y (rtc_here->grid_y)
+
+#define RTC_KERNEL(entry, args_type)                                           \
+    RTC_FN void entry##_body(const args_type args);                            \
+    __attribute__((visibility("default"))) void RTC_PASTE(RTC_VARIANT, entry)( \
+        const void *args, const struct rtc_cpu_lane *lane)                     \
+    {                                                                          \
+        rtc_here = lane;                                                       \
+        entry##_body(*(const args_type *)args);                                \
+    }                                                                          \
+    RTC_FN void entry##_body(const args_type args)
+
+#define fabs __builtin_fabs
+#define fma __builtin_fma
+#define fmaf __builtin_fmaf
+#define frexp __builtin_frexp
+#define ldexp __builtin_ldexp
+#define sqrt __builtin_sqrt
+
+typedef rtc_u32 rtc_b128 __attribute__((vector_size(16)));
+
+RTC_FN void *global_pointer(rtc_u64 address)
+{
+    return (void *)address;
+}
+
+/* Other lanes run while one waits, so each puts its own place back afterwards. */
+RTC_FN void block_barrier(void)
+{
+    const struct rtc_cpu_lane *self = rtc_here;
+    if (RTC_CPU_WAVE)
+        self->barrier(self);
+    rtc_here = self;
+}
+
+RTC_FN void shuffle_xor(rtc_u32 *words, int count, rtc_u32 mask)
+{
+    const struct rtc_cpu_lane *self = rtc_here;
+    self->shuffle(self, words, count, mask);
+    rtc_here = self;
+}
+
+RTC_FN rtc_u32 take_ticket(rtc_u32 *counter)
+{
+    return __atomic_fetch_add(counter, 1U, __ATOMIC_ACQ_REL);
+}
+
+RTC_FN void post_to_host(rtc_u64 *mailbox, rtc_u64 value)
+{
+    __atomic_store_n(mailbox, value, __ATOMIC_RELEASE);
+}
+
+RTC_FN void keep_least(rtc_u64 *least, rtc_u64 value)
+{
+    rtc_u64 seen = __atomic_load_n(least, __ATOMIC_RELAXED);
+    while (value < seen &&
+           !__atomic_compare_exchange_n(least, &seen, value, 1, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+        ;
+}
+
+/* A GPU faults on a misaligned wide access, and so does its imitation. */
+#define RTC_EXPECT_ALIGNED(pointer, bytes) \
+    (RTC_CPU_WAVE && (rtc_u64)(pointer) % (bytes) ? __builtin_trap() : (void)0)
+
+#else /* both GPUs */
+
+#define RTC_FN static __device__ inline __attribute__((always_inline))
+#define RTC_SHARED __shared__
+#define RTC_UNROLL _Pragma("unroll")
+#define RTC_NO_UNROLL _Pragma("unroll 1")
+#define RTC_BLOCK_BITS RTC_GPU_BLOCK_BITS
+#define RTC_RUN 1
+
+#define RTC_THREAD ((rtc_u32)threadIdx.x)
+#define RTC_BLOCK_X ((rtc_u32)blockIdx.x)
+#define RTC_BLOCK_Y ((rtc_u32)blockIdx.y)
+#define RTC_GRID_X ((rtc_u32)gridDim.x)
+#define RTC_GRID_Y ((rtc_u32)gridDim.y)
+
+#define RTC_KERNEL(entry, args_type)                                  \
+    extern "C" __global__ void __launch_bounds__(1 << RTC_BLOCK_BITS) \
+        RTC_PASTE(RTC_VARIANT, entry)(const args_type args)
+
+#define RTC_EXPECT_ALIGNED(pointer, bytes) ((void)0)
+
+RTC_FN void block_barrier(void)
+{
+    __syncthreads();
+}
+
+#endif
+
+#if defined(RTC_BACKEND_HIP)
+
+typedef rtc_u32 rtc_b128 __attribute__((ext_vector_type(4)));
+
+/* Naming the address space gives global_load where the compiler would settle for flat_load. */
+RTC_FN void *global_pointer(rtc_u64 address)
+{
+    return (void *)(__attribute__((address_space(1))) void *)address;
+}
+
+RTC_FN void shuffle_xor(rtc_u32 *words, int count, rtc_u32 mask)
+{
+    const rtc_u32 lane = __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0U));
+    RTC_UNROLL
+    for (int i = 0; i < count; i++)
+        words[i] = (rtc_u32)__builtin_amdgcn_ds_bpermute((int)((lane ^ mask) * 4), (int)words[i]);
+}
+
+RTC_FN rtc_u32 take_ticket(rtc_u32 *counter)
+{
+    return __hip_atomic_fetch_add(counter, 1U, __ATOMIC_ACQ_REL, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+RTC_FN void post_to_host(rtc_u64 *mailbox, rtc_u64 value)
+{
+    __hip_atomic_store(mailbox, value, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_SYSTEM);
+}
+
+RTC_FN void keep_least(rtc_u64 *least, rtc_u64 value)
+{
+    __hip_atomic_fetch_min(least, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+#define RTC_HAS_F16
+
+RTC_FN float f16_widen(rtc_u16 bits)
+{
+    return (float)__builtin_bit_cast(_Float16, bits);
+}
+
+RTC_FN rtc_u16 f16_narrow(float value)
+{
+    return __builtin_bit_cast(rtc_u16, (_Float16)value);
+}
+
+#elif defined(RTC_BACKEND_CUDA)
+
+typedef uint4 rtc_b128;
+
+RTC_FN void *global_pointer(rtc_u64 address)
+{
+    return __cvta_global_to_generic(address);
+}
+
+RTC_FN void shuffle_xor(rtc_u32 *words, int count, rtc_u32 mask)
+{
+    RTC_UNROLL
+    for (int i = 0; i < count; i++)
+        words[i] = __shfl_xor_sync(~0U, words[i], (int)mask);
+}
+
+RTC_FN rtc_u32 take_ticket(rtc_u32 *counter)
+{
+    rtc_u32 ticket;
+#if __CUDA_ARCH__ >= 700
+    asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], 1;" : "=r"(ticket) : "l"(counter) : "memory");
+#else
+    __threadfence();
+    ticket = atomicAdd(counter, 1U);
+    __threadfence();
+#endif
+    return ticket;
+}
+
+/* The value is its own flag, so there is nothing to order before it. */
+RTC_FN void post_to_host(rtc_u64 *mailbox, rtc_u64 value)
+{
+    *(volatile rtc_u64 *)mailbox = value;
+}
+
+RTC_FN void keep_least(rtc_u64 *least, rtc_u64 value)
+{
+    atomicMin(least, value);
+}
+
+#define RTC_HAS_F16
+
+RTC_FN float f16_widen(rtc_u16 bits)
+{
+    float value;
+    asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+    return value;
+}
+
+RTC_FN rtc_u16 f16_narrow(float value)
+{
+    rtc_u16 bits;
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+    return bits;
+}
+
+#endif
+
+#define RTC_BLOCK (1U << RTC_BLOCK_BITS)
