@@ -1,0 +1,194 @@
+/* The cpu back end's modules and memory. */
+#include "backend/cpu/cpu.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define ALIGNMENT 256
+#define IMITATED_UNITS 2 /* few, so that modest tests reach the loops of a full GPU */
+
+/* The loader knows a library by its path, and descriptors' numbers are reused: move to one whose
+ * path names no library that is loaded already. */
+static void *open_descriptor(int *fd)
+{
+    for (;;) {
+        char path[RTC_NAME_BYTES];
+        (void)snprintf(path, sizeof path, "/proc/self/fd/%d", *fd);
+        void *earlier = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+        if (!earlier)
+            return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+        dlclose(earlier);
+        const int next = fcntl(*fd, F_DUPFD_CLOEXEC, *fd + 1);
+        if (next < 0)
+            return NULL;
+        close(*fd);
+        *fd = next;
+    }
+}
+
+/* The verified bytes are what runs, not a file that could change. */
+static rtcblas_status load(const struct rtc_device *device, const void *code, size_t bytes,
+                           void **module)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    (void)device;
+    int fd = memfd_create("rtcblas-kernel", MFD_CLOEXEC);
+    const int error = fd < 0 ? errno : rtc_write_all(fd, code, bytes);
+    pthread_mutex_lock(&lock);
+    *module = error ? NULL : open_descriptor(&fd);
+    const char *reason = error ? strerror(error) : *module ? NULL : dlerror();
+    pthread_mutex_unlock(&lock);
+    if (fd >= 0)
+        close(fd);
+    if (!*module)
+        return rtc_fail(rtcblas_status_device_error, "cpu: cannot load a module: %s",
+                        reason ? reason : "too many open files");
+    return rtcblas_status_success;
+}
+
+static rtcblas_status find(const struct rtc_device *device, void *module, const char *name,
+                           void **function)
+{
+    (void)device;
+    *function = dlsym(module, name);
+    return *function ? rtcblas_status_success
+                     : rtc_fail(rtcblas_status_device_error, "cpu: the module has no %s", name);
+}
+
+static rtcblas_status unload(const struct rtc_device *device, void *module)
+{
+    (void)device;
+    dlclose(module);
+    return rtcblas_status_success;
+}
+
+static rtcblas_status allocate(const struct rtc_device *device, size_t bytes, void **memory)
+{
+    void *block = NULL;
+    if (bytes <= PTRDIFF_MAX / 2 && !device->serial)
+        block = rtc_guarded_allocate(bytes);
+    else if (bytes <= PTRDIFF_MAX / 2 && posix_memalign(&block, ALIGNMENT, bytes) != 0)
+        block = NULL;
+    if (!block)
+        return rtc_fail(rtcblas_status_memory_error, "cpu: cannot allocate %zu bytes", bytes);
+    *memory = block;
+    return rtcblas_status_success;
+}
+
+/* Handles of the two geometries may free each other's memory. */
+static rtcblas_status release(const struct rtc_device *device, void *memory)
+{
+    (void)device;
+    if (!rtc_guarded_release(memory))
+        free(memory);
+    return rtcblas_status_success;
+}
+
+static rtcblas_status allocate_pinned(const struct rtc_device *device, size_t bytes, void **host,
+                                      void **mapped)
+{
+    (void)device;
+    *host = *mapped = malloc(bytes);
+    return *host ? rtcblas_status_success : rtc_out_of_memory();
+}
+
+static rtcblas_status copy(const struct rtc_device *device, void *to, const void *from,
+                           size_t bytes, enum rtc_direction direction, void *stream)
+{
+    (void)device, (void)direction, (void)stream;
+    rtc_guarded_open();
+    memmove(to, from, bytes);
+    rtc_guarded_close();
+    return rtcblas_status_success;
+}
+
+static rtcblas_status fill(const struct rtc_device *device, void *memory, unsigned char value,
+                           size_t bytes, void *stream)
+{
+    (void)device, (void)stream;
+    rtc_guarded_open();
+    memset(memory, value, bytes);
+    rtc_guarded_close();
+    return rtcblas_status_success;
+}
+
+static rtcblas_status synchronize(const struct rtc_device *device, void *stream)
+{
+    (void)device, (void)stream;
+    return rtcblas_status_success;
+}
+
+static rtcblas_status is_capturing(const struct rtc_device *device, void *stream, bool *capturing)
+{
+    (void)device, (void)stream;
+    *capturing = false;
+    return rtcblas_status_success;
+}
+
+static rtcblas_status stream_id(const struct rtc_device *device, void *stream, uint64_t *id)
+{
+    (void)device, (void)stream;
+    *id = 0;
+    return rtcblas_status_success;
+}
+
+/* All streams have one id, so nothing ever asks for an event. */
+static const struct rtc_device_ops cpu_ops = {
+    .load = load,
+    .find = find,
+    .unload = unload,
+    .launch = rtc_cpu_launch,
+    .allocate = allocate,
+    .release = release,
+    .allocate_pinned = allocate_pinned,
+    .release_pinned = release,
+    .copy = copy,
+    .fill = fill,
+    .synchronize = synchronize,
+    .is_capturing = is_capturing,
+    .stream_id = stream_id,
+};
+
+int rtc_cpu_usable_cores(void)
+{
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+static rtcblas_status open_device(const struct rtc_settings *settings, int ordinal,
+                                  struct rtc_device *device, bool *absent)
+{
+    const bool waves = settings->cpu_wave != 0;
+    const int threads = settings->cpu_threads ? settings->cpu_threads : rtc_cpu_usable_cores();
+    *absent = false;
+    if (ordinal > 0)
+        return rtc_fail(rtcblas_status_invalid_value, "cpu: there is no device %d, only 0",
+                        ordinal);
+    *device = (struct rtc_device){
+        .ops = &cpu_ops,
+        .units = waves ? IMITATED_UNITS : threads,
+        .threads_per_unit = waves ? 2048 : 1,
+        .wave_size = waves ? settings->cpu_wave : 1,
+        .serial = !waves,
+        .identity = waves,
+    };
+    rtc_cpu_native_target(waves, &device->target);
+    if (waves)
+        (void)snprintf(device->name, sizeof device->name, "CPU, imitating waves of %d",
+                       settings->cpu_wave);
+    else
+        (void)snprintf(device->name, sizeof device->name, "CPU, %d thread%s", threads,
+                       threads == 1 ? "" : "s");
+    return rtcblas_status_success;
+}
+
+const struct rtc_backend rtc_cpu_backend = {rtcblas_backend_cpu, "cpu", &rtc_cpu_compiler,
+                                            open_device, NULL};

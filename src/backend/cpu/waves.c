@@ -1,0 +1,181 @@
+/* Imitates a GPU block with coroutines.
+ *
+ * Each wave runs as far as it can before the next starts, in an order that alternates between
+ * blocks, so a missing barrier gives a wrong result instead of going unnoticed. A lane gets a stack
+ * of its own only when it has to wait. */
+#include "backend/cpu/cpu.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#define LANES (1U << RTC_GPU_BLOCK_BITS)
+#define STACK_BYTES (32U << 10)
+
+enum state {
+    FRESH,
+    READY,
+    AT_SHUFFLE,
+    AT_BARRIER,
+    DONE
+};
+
+struct lane {
+    struct rtc_cpu_lane place; /* first, so that a kernel's pointer to it finds the lane */
+    struct rtc_waves *waves;
+    enum state state;
+    rtc_u32 *words, mask; /* of the shuffle that it waits at */
+    int word_count;
+    ucontext_t context;
+};
+
+struct rtc_waves {
+    unsigned wave_size;
+    rtc_cpu_kernel kernel;
+    const void *args;
+    char *stacks;
+    ucontext_t scheduler;
+    struct lane lanes[LANES];
+    struct rtc_waves *next_spare;
+};
+
+/* Stacks are kept between launches: touching fresh ones would take longer than most kernels. */
+static pthread_mutex_t spares_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct rtc_waves *spares;
+
+static _Thread_local struct lane *starting;
+
+static void wait_in(struct lane *lane, enum state state)
+{
+    lane->state = state;
+    swapcontext(&lane->context, &lane->waves->scheduler);
+}
+
+static void barrier(const struct rtc_cpu_lane *self)
+{
+    wait_in((struct lane *)self, AT_BARRIER);
+}
+
+static void shuffle(const struct rtc_cpu_lane *self, rtc_u32 *words, int count, rtc_u32 mask)
+{
+    struct lane *lane = (struct lane *)self;
+    lane->words = words;
+    lane->word_count = count;
+    lane->mask = mask;
+    wait_in(lane, AT_SHUFFLE);
+}
+
+/* Runs a lane, and after it the wave's later lanes for as long as they have not started. */
+static void run_lanes(void)
+{
+    struct lane *lane = starting;
+    const struct rtc_waves *waves = lane->waves;
+    do {
+        waves->kernel(waves->args, &lane->place);
+        lane->state = DONE;
+    } while ((lane->place.thread + 1) % waves->wave_size != 0 && (++lane)->state == FRESH);
+}
+
+static void resume(struct rtc_waves *waves, struct lane *lane)
+{
+    if (lane->state == FRESH) {
+        getcontext(&lane->context);
+        lane->context.uc_stack.ss_sp = waves->stacks + (size_t)lane->place.thread * STACK_BYTES;
+        lane->context.uc_stack.ss_size = STACK_BYTES;
+        lane->context.uc_link = &waves->scheduler;
+        makecontext(&lane->context, run_lanes, 0);
+        starting = lane;
+    }
+    swapcontext(&waves->scheduler, &lane->context);
+}
+
+static void exchange(struct lane *wave, unsigned size)
+{
+    rtc_u32 offered[64][RTC_SHUFFLE_WORDS];
+    const size_t bytes = (size_t)wave->word_count * sizeof(rtc_u32);
+    for (unsigned i = 0; i < size; i++)
+        memcpy(offered[i], wave[i].words, bytes);
+    for (unsigned i = 0; i < size; i++) {
+        memcpy(wave[i].words, offered[(i ^ wave[i].mask) % size], bytes);
+        wave[i].state = READY;
+    }
+}
+
+static unsigned count_in(const struct lane *lanes, unsigned count, enum state state)
+{
+    unsigned found = 0;
+    for (unsigned i = 0; i < count; i++)
+        found += lanes[i].state == state;
+    return found;
+}
+
+static void run_wave(struct rtc_waves *waves, struct lane *wave)
+{
+    for (;;) {
+        for (unsigned i = 0; i < waves->wave_size; i++)
+            if (wave[i].state == FRESH || wave[i].state == READY)
+                resume(waves, &wave[i]);
+        if (count_in(wave, waves->wave_size, AT_SHUFFLE) != waves->wave_size)
+            return;
+        exchange(wave, waves->wave_size);
+    }
+}
+
+bool rtc_waves_run(struct rtc_waves *waves, rtc_cpu_kernel kernel, const void *args,
+                   const struct rtc_cpu_lane *place)
+{
+    const bool backwards = (place->block_x + place->block_y) % 2 != 0;
+    waves->kernel = kernel;
+    waves->args = args;
+    for (unsigned i = 0; i < LANES; i++) {
+        struct lane *lane = &waves->lanes[i];
+        lane->place = *place;
+        lane->place.thread = i;
+        lane->place.barrier = barrier;
+        lane->place.shuffle = shuffle;
+        lane->waves = waves;
+        lane->state = FRESH;
+    }
+    for (;;) {
+        for (unsigned first = 0; first < LANES; first += waves->wave_size)
+            run_wave(waves, &waves->lanes[backwards ? LANES - waves->wave_size - first : first]);
+        if (count_in(waves->lanes, LANES, AT_BARRIER) != LANES)
+            return count_in(waves->lanes, LANES, DONE) == LANES;
+        for (unsigned i = 0; i < LANES; i++)
+            waves->lanes[i].state = READY;
+    }
+}
+
+struct rtc_waves *rtc_waves_create(int wave_size)
+{
+    pthread_mutex_lock(&spares_lock);
+    struct rtc_waves *waves = spares;
+    spares = waves ? waves->next_spare : NULL;
+    pthread_mutex_unlock(&spares_lock);
+
+    if (!waves) {
+        waves = calloc(1, sizeof *waves);
+        if (!waves)
+            return NULL;
+        waves->stacks = mmap(NULL, (size_t)LANES * STACK_BYTES, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+        if (waves->stacks == MAP_FAILED) {
+            free(waves);
+            return NULL;
+        }
+    }
+    waves->wave_size = (unsigned)wave_size;
+    return waves;
+}
+
+void rtc_waves_destroy(struct rtc_waves *waves)
+{
+    if (!waves)
+        return;
+    pthread_mutex_lock(&spares_lock);
+    waves->next_spare = spares;
+    spares = waves;
+    pthread_mutex_unlock(&spares_lock);
+}

@@ -1,0 +1,136 @@
+/* What CUDA's driver does differently from the HIP runtime. */
+#include "backend/gpu/gpu.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef void *cuda_context;
+
+static struct cuda_calls {
+    RTC_CUDA_CALLS(RTC_VENDOR_FIELD)
+} cuda;
+
+static struct rtc_gpu gpu;
+
+static const char *describe(gpu_result result)
+{
+    const char *text = NULL;
+    return cuda.cuGetErrorString(result, &text) == 0 && text ? text : "unknown error";
+}
+
+/* The application's current context if it is on the device wanted, else the primary one. That one
+ * is never released, since the modules loaded into it outlive their handles. */
+static gpu_result choose_context(int ordinal, struct rtc_device *device)
+{
+    gpu_result result = cuda.cuCtxGetCurrent(&device->context);
+    if (!result && device->context && cuda.cuCtxGetDevice(&device->ordinal) == 0 &&
+        (ordinal == RTC_CURRENT_DEVICE || ordinal == device->ordinal)) {
+        unsigned long long id = 0;
+        if (cuda.cuCtxGetId(device->context, &id) == 0) /* fails after a device reset */
+            return 0;
+        ordinal = device->ordinal;
+    }
+    if (!result)
+        result = cuda.cuDeviceGet(&device->ordinal, ordinal == RTC_CURRENT_DEVICE ? 0 : ordinal);
+    device->is_default_context = device->ordinal == 0;
+    return result ? result : cuda.cuDevicePrimaryCtxRetain(&device->context, device->ordinal);
+}
+
+static rtcblas_status attach(int ordinal, struct rtc_device *device)
+{
+    unsigned long long id = 0; /* unlike the context's address, never used again */
+    int major = 0, minor = 0;
+    gpu_result result = choose_context(ordinal, device);
+    if (!result)
+        result = cuda.cuCtxGetId(device->context, &id);
+    if (!result)
+        result = gpu.call.attribute(&major, RTC_CUDA_ATTRIBUTE_MAJOR, device->ordinal);
+    if (!result)
+        result = gpu.call.attribute(&minor, RTC_CUDA_ATTRIBUTE_MINOR, device->ordinal);
+    RTC_TRY(rtc_gpu_check(&gpu, result, "get a context on the device"));
+    device->identity = id;
+    device->target.backend = &rtc_cuda_backend;
+    (void)snprintf(device->target.processor, sizeof device->target.processor, "sm_%d%d", major,
+                   minor);
+    return rtcblas_status_success;
+}
+
+static gpu_result enter(const struct rtc_device *device, struct rtc_gpu_visit *visit)
+{
+    cuda_context current = NULL;
+    gpu_result result = cuda.cuCtxGetCurrent(&current);
+    if (result || current == device->context)
+        return result;
+    /* CUDA's runtime would make this context current anyway, so it can stay. */
+    if (!current && device->is_default_context)
+        return cuda.cuCtxSetCurrent(device->context);
+    result = cuda.cuCtxPushCurrent_v2(device->context);
+    visit->switched = !result;
+    return result;
+}
+
+static void leave(struct rtc_gpu_visit visit)
+{
+    cuda_context popped = NULL;
+    (void)visit;
+    (void)cuda.cuCtxPopCurrent_v2(&popped);
+}
+
+/* A destroyed stream's work runs on, and its address may be reused: only the id is unique. */
+static gpu_result stream_id(gpu_stream stream, unsigned long long *id)
+{
+    return cuda.cuStreamGetId(stream, id);
+}
+
+#define CUDA_CONSTANT(name, hip, hip_value, cuda, cuda_value) .name = (cuda_value),
+
+static struct rtc_gpu gpu = {
+    .backend = &rtc_cuda_backend,
+    .constant = {RTC_GPU_CONSTANTS(CUDA_CONSTANT)},
+    .describe = describe,
+    .attach = attach,
+    .enter = enter,
+    .leave = leave,
+    .stream_id = stream_id,
+};
+
+static rtcblas_status load_driver(void)
+{
+#define SHARED_SYMBOL(field, hip, cuda, parameters) {#cuda, offsetof(struct rtc_gpu_calls, field)},
+#define OWN_SYMBOL(name, result, parameters) {#name, offsetof(struct cuda_calls, name)},
+    static const struct rtc_symbol shared[] = {RTC_GPU_CALLS(SHARED_SYMBOL)};
+    static const struct rtc_symbol own[] = {RTC_CUDA_CALLS(OWN_SYMBOL)};
+
+    char *chosen = NULL;
+    const char *path =
+        rtc_library_chosen("RTCBLAS_CUDA_LIBRARY", &chosen) ? chosen : "libcuda.so.1";
+    if (!path)
+        return rtc_fail(rtcblas_status_no_device, "RTCBLAS_CUDA_LIBRARY is none");
+    rtcblas_status status =
+        rtc_library_bind(path, shared, RTC_COUNT(shared), &gpu.call, rtcblas_status_no_device);
+    if (status == rtcblas_status_success)
+        status = rtc_library_bind(path, own, RTC_COUNT(own), &cuda, rtcblas_status_no_device);
+    free(chosen);
+    return status;
+}
+
+static bool has_driver(void)
+{
+    return access("/dev/nvidiactl", F_OK) == 0;
+}
+
+static rtcblas_status open_device(const struct rtc_settings *settings, int ordinal,
+                                  struct rtc_device *device, bool *absent)
+{
+    static struct rtc_once loaded;
+    (void)settings;
+    if (rtc_once(&loaded, load_driver) != rtcblas_status_success) {
+        *absent = !has_driver();
+        return rtc_fail(rtcblas_status_no_device, "cuda: %s", rtcblas_last_error());
+    }
+    return rtc_gpu_open(&gpu, gpu.call.init(0), ordinal, device, absent);
+}
+
+const struct rtc_backend rtc_cuda_backend = {rtcblas_backend_cuda, "cuda", &rtc_cuda_compiler,
+                                             open_device, has_driver};

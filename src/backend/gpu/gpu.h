@@ -1,0 +1,64 @@
+/* One GPU code path (device.c, compile.c) over two tables, which hip*.c and cuda*.c fill in. */
+#ifndef RTC_BACKEND_GPU_GPU_H
+#define RTC_BACKEND_GPU_GPU_H
+
+#include "backend/gpu/vendor_abi.h"
+#include "backend/library.h"
+
+typedef int gpu_result, gpu_attribute, gpu_capture_status, gpu_capture_mode, jit_result;
+typedef void *gpu_module, *gpu_function, *gpu_stream, *gpu_event, *gpu_address, *jit_program;
+typedef const void *gpu_source;
+typedef const char *const *jit_strings;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarators */
+#define RTC_GPU_FIELD(field, hip, cuda, parameters) gpu_result(*field) parameters;
+#define RTC_COMPILER_FIELD(field, hip, cuda, result, parameters) result(*field) parameters;
+#define RTC_VENDOR_FIELD(name, result, parameters) result(*name) parameters;
+#define RTC_CONSTANT_FIELD(name, hip, hip_value, cuda, cuda_value) int name;
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+struct rtc_gpu_calls {
+    RTC_GPU_CALLS(RTC_GPU_FIELD)
+};
+
+struct rtc_compiler_calls {
+    RTC_COMPILER_CALLS(RTC_COMPILER_FIELD)
+};
+
+/* What `enter` changed, for `leave` to undo. */
+struct rtc_gpu_visit {
+    bool switched;
+    int previous;
+};
+
+struct rtc_gpu {
+    const struct rtc_backend *backend;
+    struct rtc_gpu_calls call;
+    struct {
+        RTC_GPU_CONSTANTS(RTC_CONSTANT_FIELD)
+    } constant;
+    const char *(*describe)(gpu_result result);
+    /* Sets the device's ordinal, identity, target and context; `ordinal` may be "current". */
+    rtcblas_status (*attach)(int ordinal, struct rtc_device *device);
+    gpu_result (*enter)(const struct rtc_device *device, struct rtc_gpu_visit *visit);
+    void (*leave)(struct rtc_gpu_visit visit);
+    gpu_result (*stream_id)(gpu_stream stream, unsigned long long *id);
+};
+
+/* Turns a vendor's result into a status; `doing` completes "cannot ...". */
+rtcblas_status rtc_gpu_check(const struct rtc_gpu *gpu, gpu_result result, const char *doing);
+
+/* The rest of a back end's `open`, once its runtime is loaded and has said `started`. */
+rtcblas_status rtc_gpu_open(const struct rtc_gpu *gpu, gpu_result started, int ordinal,
+                            struct rtc_device *device, bool *absent);
+
+rtcblas_status rtc_gpu_compile(const struct rtc_compiler_calls *call,
+                               const struct rtc_compile_job *job, const char *target_option,
+                               struct rtc_buffer *code);
+
+extern const struct rtc_compiler rtc_hip_compiler, rtc_cuda_compiler;
+
+/* The HIP runtime that the hip back end uses or would use: a path to free, or null. */
+char *rtc_hip_find_runtime(void);
+
+#endif

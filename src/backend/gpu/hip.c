@@ -1,0 +1,127 @@
+/* What the HIP runtime does differently from CUDA's driver. */
+#include "backend/gpu/gpu.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef union {
+    char bytes[RTC_HIP_PROPERTIES_BYTES];
+    void *alignment;
+} hip_properties;
+
+static struct hip_calls {
+    RTC_HIP_CALLS(RTC_VENDOR_FIELD)
+} hip;
+
+static struct rtc_gpu gpu;
+
+static const char *describe(gpu_result result)
+{
+    return hip.hipGetErrorString(result);
+}
+
+static rtcblas_status attach(int ordinal, struct rtc_device *device)
+{
+    hip_properties properties = {{0}};
+    if (ordinal == RTC_CURRENT_DEVICE)
+        RTC_TRY(rtc_gpu_check(&gpu, hip.hipGetDevice(&ordinal), "get the current device"));
+    RTC_TRY(rtc_gpu_check(&gpu, hip.hipGetDeviceProperties(&properties, ordinal),
+                          "read the device's properties"));
+    device->ordinal = ordinal;
+    device->identity = (uint64_t)ordinal;
+    /* The runtime's name, not major.minor: it has the features and follows any override. */
+    RTC_TRY(rtc_target_parse(properties.bytes + RTC_HIP_ARCH_NAME_OFFSET, &device->target));
+    if (device->target.backend != &rtc_hip_backend)
+        return rtc_fail(rtcblas_status_unknown_target, "hip: \"%s\" is not an AMD GPU's name",
+                        device->target.processor);
+    return rtcblas_status_success;
+}
+
+static gpu_result enter(const struct rtc_device *device, struct rtc_gpu_visit *visit)
+{
+    gpu_result result = hip.hipGetDevice(&visit->previous);
+    if (!result && visit->previous != device->ordinal) {
+        result = hip.hipSetDevice(device->ordinal);
+        visit->switched = !result;
+    }
+    return result;
+}
+
+static void leave(struct rtc_gpu_visit visit)
+{
+    (void)hip.hipSetDevice(visit.previous);
+}
+
+/* Destroying a HIP stream drains it, so a later stream at the same address cannot overlap it. */
+static gpu_result stream_id(gpu_stream stream, unsigned long long *id)
+{
+    *id = (uintptr_t)stream;
+    return 0;
+}
+
+#define HIP_CONSTANT(name, hip, hip_value, cuda, cuda_value) .name = (hip_value),
+
+static struct rtc_gpu gpu = {
+    .backend = &rtc_hip_backend,
+    .constant = {RTC_GPU_CONSTANTS(HIP_CONSTANT)},
+    .describe = describe,
+    .attach = attach,
+    .enter = enter,
+    .leave = leave,
+    .stream_id = stream_id,
+};
+
+char *rtc_hip_find_runtime(void)
+{
+    static const struct rtc_library runtime = {
+        "libamdhip64", {".7", ".6", ".5", ""}, "ROCM_PATH", "/opt/rocm"};
+    char *path = NULL;
+    return rtc_library_chosen("RTCBLAS_HIP_LIBRARY", &path) ? path : rtc_library_search(&runtime);
+}
+
+static rtcblas_status load_runtime(void)
+{
+#define SHARED_SYMBOL(field, hip, cuda, parameters) {#hip, offsetof(struct rtc_gpu_calls, field)},
+#define OWN_SYMBOL(name, result, parameters) {#name, offsetof(struct hip_calls, name)},
+    static const struct rtc_symbol shared[] = {RTC_GPU_CALLS(SHARED_SYMBOL)};
+    static const struct rtc_symbol own[] = {RTC_HIP_CALLS(OWN_SYMBOL)};
+
+    char *path = rtc_hip_find_runtime();
+    if (!path)
+        return rtc_fail(rtcblas_status_no_device,
+                        "libamdhip64 was not found; install ROCm, or set ROCM_PATH");
+    rtcblas_status status =
+        rtc_library_bind(path, shared, RTC_COUNT(shared), &gpu.call, rtcblas_status_no_device);
+    if (status == rtcblas_status_success)
+        status = rtc_library_bind(path, own, RTC_COUNT(own), &hip, rtcblas_status_no_device);
+    free(path);
+    return status;
+}
+
+static bool has_driver(void)
+{
+    return access("/dev/kfd", F_OK) == 0;
+}
+
+static rtcblas_status open_device(const struct rtc_settings *settings, int ordinal,
+                                  struct rtc_device *device, bool *absent)
+{
+    static struct rtc_once loaded;
+    (void)settings;
+    *absent = !has_driver();
+    if (rtc_once(&loaded, load_runtime) != rtcblas_status_success)
+        return rtc_fail(rtcblas_status_no_device, "hip: %s", rtcblas_last_error());
+
+    /* HIP starts on its first call, and this one says "no device" where hipInit is less clear. */
+    const rtcblas_status status = rtc_gpu_open(&gpu, 0, ordinal, device, absent);
+    if (status == rtcblas_status_no_device && has_driver() &&
+        access("/dev/kfd", R_OK | W_OK) != 0) {
+        *absent = false;
+        rtc_set_error("hip: this user may not open /dev/kfd; join the group that owns it (usually "
+                      "render)");
+    }
+    return status;
+}
+
+const struct rtc_backend rtc_hip_backend = {rtcblas_backend_hip, "hip", &rtc_hip_compiler,
+                                            open_device, has_driver};

@@ -1,0 +1,45 @@
+/* Which back end a handle gets. */
+#include "backend/backend.h"
+
+const struct rtc_backend *const rtc_backends[RTC_BACKEND_COUNT] = {
+    &rtc_hip_backend, &rtc_cuda_backend, &rtc_cpu_backend};
+
+static rtcblas_status open_any_gpu(const struct rtc_settings *settings, int ordinal,
+                                   struct rtc_device *device, bool *absent)
+{
+    /* HIP comes first, but its runtime is slow to load: spare machines that only have NVIDIA's. */
+    const bool cuda_first = !rtc_hip_backend.has_driver() && rtc_cuda_backend.has_driver();
+    const struct rtc_backend *order[] = {cuda_first ? &rtc_cuda_backend : &rtc_hip_backend,
+                                         cuda_first ? &rtc_hip_backend : &rtc_cuda_backend};
+    struct rtc_buffer reasons = {0};
+    rtcblas_status status = rtcblas_status_no_device;
+    *absent = true;
+    for (size_t i = 0; i < RTC_COUNT(order) && status == rtcblas_status_no_device; i++) {
+        bool this_absent = false;
+        status = order[i]->open(settings, ordinal, device, &this_absent);
+        *absent = *absent && this_absent;
+        rtc_buffer_printf(&reasons, "%s%s", i ? "; " : "", rtcblas_last_error());
+    }
+    if (status == rtcblas_status_no_device)
+        rtc_set_error("%s (%s). RTCBLAS_BACKEND=cpu runs without a GPU",
+                      *absent ? "no GPU was found" : "a GPU is present but cannot be used",
+                      rtc_buffer_text(&reasons));
+    rtc_buffer_free(&reasons);
+    return status;
+}
+
+rtcblas_status rtc_device_open(const struct rtc_settings *settings, int ordinal,
+                               struct rtc_device *device)
+{
+    bool absent = false;
+    for (size_t i = 0; i < RTC_BACKEND_COUNT; i++)
+        if (rtc_backends[i]->id == settings->backend)
+            return rtc_backends[i]->open(settings, ordinal, device, &absent);
+
+    char *earlier_error = rtc_error_save();
+    rtcblas_status status = open_any_gpu(settings, ordinal, device, &absent);
+    /* Falling back beside a GPU that exists would hand device pointers to the CPU. */
+    if (status != rtcblas_status_success && absent && settings->backend == rtcblas_backend_auto)
+        status = rtc_cpu_backend.open(settings, ordinal, device, &absent);
+    return rtc_error_restore(earlier_error, status);
+}
