@@ -1,0 +1,43 @@
+/* A cache entry: one compiled module with its label and checksum. docs/cache.md has the layout. */
+#ifndef RTC_JIT_ENTRY_H
+#define RTC_JIT_ENTRY_H
+
+#include "base/hash.h"
+#include "jit/variant.h"
+
+#define RTC_ENTRY_FORMAT 1
+#define RTC_ENTRY_MOST_BYTES (16U << 20)
+
+struct rtc_entry {
+    struct rtc_hash key;
+    struct rtc_variant variant;
+    struct rtc_target target;
+    char compiler[RTC_IDENTITY_BYTES];
+    const void *code; /* borrowed */
+    size_t code_bytes;
+};
+
+/* What a lookup is after. */
+struct rtc_wanted {
+    struct rtc_hash key;
+    const struct rtc_target *target;
+    const char *compiler; /* null if none is installed, and any will do */
+};
+
+bool rtc_entry_matches(const struct rtc_entry *entry, const struct rtc_wanted *wanted);
+
+rtcblas_status rtc_entry_encode(const struct rtc_entry *entry, struct rtc_buffer *bytes);
+
+/* Verifies and reads the entry at the start of `bytes`. With a null `used` it must be all of them.
+ * Another format version gives not_implemented, and any damage invalid_value. */
+rtcblas_status rtc_entry_decode(const void *bytes, size_t size, struct rtc_entry *entry,
+                                size_t *used);
+
+/* "<key>-<hash of target and compiler>.rtcb", so that entries differing in either coexist. */
+struct rtc_name rtc_entry_file_name(struct rtc_hash key, const struct rtc_target *target,
+                                    const char *compiler);
+
+/* If `name` starts with an entry's file name, what follows that; else null. */
+const char *rtc_entry_after_file_name(const char *name);
+
+#endif

@@ -1,0 +1,21 @@
+/* From a variant to its code: memory, the user's folder, the system folders, then the compiler. */
+#ifndef RTC_JIT_JIT_H
+#define RTC_JIT_JIT_H
+
+#include "jit/entry.h"
+
+struct rtc_jit_request {
+    const struct rtc_settings *settings;
+    const struct rtc_target *target;
+    const struct rtc_variant *variant;
+    rtcblas_counters *counters;
+    bool must_store; /* failing to write the user's folder is an error */
+    /* Offered each candidate in turn. Cached code that it refuses is compiled again and replaced.
+     */
+    rtcblas_status (*accept)(void *context, const void *code, size_t bytes);
+    void *context;
+};
+
+rtcblas_status rtc_jit_obtain(const struct rtc_jit_request *request);
+
+#endif
