@@ -1,0 +1,72 @@
+/* The arithmetic of launch shapes, and the launch. */
+#ifndef RTC_BLAS_SHAPE_H
+#define RTC_BLAS_SHAPE_H
+
+#include "blas/call.h"
+
+/* AMD can silently drop work from a grid of 2^32 threads or more. Kernels loop past these caps. */
+#define RTC_MOST_BLOCKS ((uint64_t)1 << 23)
+#define RTC_MOST_GRID_ROWS ((uint64_t)65535)
+
+static inline uint64_t rtc_min(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t rtc_max(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+/* `count` / 2^bits, rounded up; `count` is at least 1. */
+static inline uint64_t rtc_chunks(uint64_t count, unsigned bits)
+{
+    return ((count - 1) >> bits) + 1;
+}
+
+/* The logarithm to base 2, rounded up. */
+static inline unsigned rtc_bits(uint64_t count)
+{
+    return count <= 1 ? 0 : 64 - (unsigned)__builtin_clzll(count - 1);
+}
+
+static inline unsigned rtc_block_bits(const struct rtc_device *device)
+{
+    return device->serial ? 0 : RTC_GPU_BLOCK_BITS;
+}
+
+static inline unsigned rtc_run_bits(const struct rtc_device *device)
+{
+    return device->serial ? rtc_bits(RTC_SERIAL_RUN) : 0;
+}
+
+/* How many blocks the device can hold at once. */
+static inline uint64_t rtc_resident_blocks(const struct rtc_device *device)
+{
+    return (uint64_t)device->units *
+           rtc_max((uint64_t)device->threads_per_unit >> rtc_block_bits(device), 1);
+}
+
+struct rtc_shape {
+    uint64_t columns, rows; /* of blocks, before the caps */
+    double bytes_moved;
+};
+
+static inline rtcblas_status rtc_launch(const struct rtc_call *call, enum rtc_entry_point entry,
+                                        struct rtc_shape shape, void *args, size_t args_bytes)
+{
+    const uint64_t columns = rtc_min(shape.columns, RTC_MOST_BLOCKS);
+    uint64_t rows = rtc_min(shape.rows, RTC_MOST_GRID_ROWS);
+    if (columns * rows > RTC_MOST_BLOCKS)
+        rows = RTC_MOST_BLOCKS / columns;
+    const struct rtc_launch launch = {call->kernel->entries[entry],
+                                      call->handle->stream,
+                                      args,
+                                      args_bytes,
+                                      (uint32_t)columns,
+                                      (uint32_t)rows,
+                                      shape.bytes_moved};
+    return RTC_DEVICE(call->handle, launch, &launch);
+}
+
+#endif

@@ -1,0 +1,5 @@
+# Tests never touch the user's cache. Those that are not about caching share this one.
+test_cache = meson.current_build_dir() / 'kernel-cache'
+test_env = {'RTCBLAS_CACHE_DIR': test_cache}
+
+test('generated files', python, args: [files('../tools/api/generate.py'), '--check'], suite: 'api')
