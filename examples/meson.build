@@ -1,0 +1,1 @@
+quickstart = executable('quickstart', 'quickstart.c', dependencies: rtcblas_dep)

@@ -1,0 +1,16 @@
+rtc_warm = executable(
+  'rtc-warm',
+  files(
+    'build.c',
+    'machine.c',
+    'main.c',
+    'maintain.c',
+    'options.c',
+    'output.c',
+    'plan.c',
+    'survey.c',
+    'workers.c',
+  ),
+  dependencies: rtcblas_internal_dep,
+  install: true,
+)

@@ -1,0 +1,236 @@
+/* The command line. */
+#include "warm.h"
+
+#include "backend/cpu/cpu.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define MOST_JOBS 256
+#define MOST_INCREMENTS 32
+
+static const char help[] =
+    "Usage: rtc-warm [OPTION]...\n"
+    "Compile rtcblas's kernels into its cache ahead of time. No GPU is needed.\n"
+    "With no options: every kernel, for this machine, skipping what is there.\n"
+    "\n"
+    "What to build (each may be repeated, and the first four take lists with commas):\n"
+    "  --arch TARGET     gfx90a, gfx90a:sramecc+:xnack-, sm_90, cpu, native, ...\n"
+    "  --routine NAME    nrm2, rot, rotg, rotm, rotmg, her2 or syr2\n"
+    "  --type TYPE       s, d, c, z, cs, zd, f16 or bf16 (also f32, f64, c32, c64)\n"
+    "  --inc N           also build kernels with this exact increment\n"
+    "  --manifest FILE   only what FILE lists; RTCBLAS_RECORD=FILE writes one\n"
+    "\n"
+    "Where and how:\n"
+    "  --cache-dir DIR   instead of RTCBLAS_CACHE_DIR or ~/.cache/rtcblas\n"
+    "  --max-size SIZE   instead of RTCBLAS_CACHE_MAX_SIZE or 256M\n"
+    "  --emit DIR        also write each raw code object there\n"
+    "  -j, --jobs N      processes to compile with (default: one per core)\n"
+    "  --json            print the outcome as JSON\n"
+    "  -q, --quiet       print only errors\n"
+    "\n"
+    "Instead of building:\n"
+    "  --list            show the cache's entries\n"
+    "  --verify          check every entry, and fail if one is damaged\n"
+    "  --rebuild         build the cache's kernels again after an upgrade\n"
+    "  --prune           remove damaged and stale entries, and apply the size bound\n"
+    "  --clear           remove every entry; other files are left alone\n"
+    "  --list-targets    show the targets that the installed compilers know\n"
+    "  --backends        show which back ends work here, and why others do not\n"
+    "  -h, --help        show this text\n"
+    "  --version         show the version\n"
+    "\n"
+    "Exit status: 0 on success, 1 if something failed, 2 for a mistake in the command.\n"
+    "\n"
+    "Example: rtc-warm --arch gfx90a,gfx942 --cache-dir /opt/app/kernels\n";
+
+enum {
+    ARCH = 256,
+    ROUTINE,
+    TYPE,
+    INC,
+    MANIFEST,
+    CACHE_DIR,
+    MAX_SIZE,
+    EMIT,
+    JSON,
+    VERSION,
+    ACTION /* plus an enum action */
+};
+
+static const struct option options[] = {
+    {"arch", required_argument, NULL, ARCH},
+    {"routine", required_argument, NULL, ROUTINE},
+    {"type", required_argument, NULL, TYPE},
+    {"inc", required_argument, NULL, INC},
+    {"manifest", required_argument, NULL, MANIFEST},
+    {"cache-dir", required_argument, NULL, CACHE_DIR},
+    {"max-size", required_argument, NULL, MAX_SIZE},
+    {"emit", required_argument, NULL, EMIT},
+    {"jobs", required_argument, NULL, 'j'},
+    {"json", no_argument, NULL, JSON},
+    {"quiet", no_argument, NULL, 'q'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, VERSION},
+    {"list", no_argument, NULL, ACTION + LIST},
+    {"verify", no_argument, NULL, ACTION + VERIFY},
+    {"rebuild", no_argument, NULL, ACTION + REBUILD},
+    {"prune", no_argument, NULL, ACTION + PRUNE},
+    {"clear", no_argument, NULL, ACTION + CLEAR},
+    {"list-targets", no_argument, NULL, ACTION + LIST_TARGETS},
+    {"backends", no_argument, NULL, ACTION + BACKENDS},
+    {NULL, 0, NULL, 0},
+};
+
+#define misuse(...) rtc_fail(rtcblas_status_invalid_value, __VA_ARGS__)
+
+/* "native" is kept as a target with no back end, for the plan to fill in. */
+static rtcblas_status add_target(struct command *command, const char *name)
+{
+    struct rtc_target target = {0};
+    if (strcasecmp(name, "cpu") == 0)
+        rtc_cpu_native_target(command->settings.cpu_wave != 0, &target);
+    else if (strcasecmp(name, "native") != 0)
+        RTC_TRY(rtc_target_parse(name, &target));
+    rtc_buffer_append(&command->targets, &target, sizeof target);
+    return rtcblas_status_success;
+}
+
+static rtcblas_status add_routine(struct command *command, const char *name)
+{
+    rtcblas_routine routine;
+    RTC_TRY(rtc_routine_parse(name, &routine));
+    command->routines |= 1U << routine;
+    return rtcblas_status_success;
+}
+
+/* A complex type means all kernels on such data, csrot's and zdrot's included. */
+static rtcblas_status add_type(struct command *command, const char *name)
+{
+    enum rtc_type named;
+    RTC_TRY(rtc_type_parse(name, &named));
+    for (enum rtc_type type = named; type < RTC_TYPE_COUNT; type++)
+        if (rtc_types[type].data == rtc_types[named].data)
+            command->types |= 1U << type;
+    return rtcblas_status_success;
+}
+
+static rtcblas_status add_increment(struct command *command, const char *text)
+{
+    int64_t increment = 0;
+    RTC_TRY(rtc_increment_parse(text, &increment));
+    if (ITEM_COUNT(int64_t, command->increments) == MOST_INCREMENTS)
+        return misuse("--inc takes %d values at most; a manifest can name more", MOST_INCREMENTS);
+    rtc_buffer_append(&command->increments, &increment, sizeof increment);
+    return rtcblas_status_success;
+}
+
+static rtcblas_status add_each(struct command *command, char *list,
+                               rtcblas_status (*add)(struct command *, const char *))
+{
+    for (char *word; (word = strsep(&list, ",")) != NULL;)
+        RTC_TRY(add(command, word + strspn(word, " ")));
+    return rtcblas_status_success;
+}
+
+static rtcblas_status set_jobs(struct command *command, const char *text)
+{
+    char *end = NULL;
+    const long jobs = strtol(text, &end, 10);
+    if (*end || jobs < 1 || jobs > MOST_JOBS)
+        return misuse("--jobs is \"%s\"; it takes a number from 1 to %d", text, MOST_JOBS);
+    command->jobs = (unsigned)jobs;
+    return rtcblas_status_success;
+}
+
+static rtcblas_status set_action(struct command *command, enum action action)
+{
+    if (command->action != BUILD && command->action != action)
+        return misuse("give only one of --list, --verify, --rebuild, --prune, --clear, "
+                      "--list-targets and --backends");
+    command->action = action;
+    return rtcblas_status_success;
+}
+
+static rtcblas_status apply(struct command *command, int option, char *value)
+{
+    switch (option) {
+    case ARCH:
+        return add_each(command, value, add_target);
+    case ROUTINE:
+        return add_each(command, value, add_routine);
+    case TYPE:
+        return add_each(command, value, add_type);
+    case INC:
+        return add_each(command, value, add_increment);
+    case MANIFEST:
+        command->has_manifest = true;
+        return rtc_manifest_read(value, &command->manifest);
+    case CACHE_DIR:
+        free(command->settings.cache_dir);
+        command->settings.cache_dir = strdup(value);
+        return *value ? rtcblas_status_success : misuse("--cache-dir is empty");
+    case MAX_SIZE:
+        return rtc_parse_size(value, &command->settings.cache_max_size)
+                   ? rtcblas_status_success
+                   : misuse("--max-size is \"%s\"; it takes a size such as 500K or 2G", value);
+    case EMIT:
+        command->emit = value;
+        return *value ? rtcblas_status_success : misuse("--emit is empty");
+    case 'j':
+        return set_jobs(command, value);
+    case JSON:
+        command->json = true;
+        return rtcblas_status_success;
+    case 'q':
+        command->quiet = true;
+        return rtcblas_status_success;
+    case 'h':
+        fputs(help, stdout);
+        exit(EXIT_FINE);
+    case VERSION:
+        printf("rtc-warm %s\n", rtcblas_version());
+        exit(EXIT_FINE);
+    case '?':
+        return misuse("see rtc-warm --help");
+    default:
+        return set_action(command, (enum action)(option - ACTION));
+    }
+}
+
+/* An option that would be ignored is refused: --clear --arch gfx90a must not clear everything. */
+static rtcblas_status check_combination(const struct command *command)
+{
+    const bool builds = command->action == BUILD || command->action == REBUILD;
+    if (!builds && (command->targets.size || command->routines || command->types || command->emit))
+        return misuse("--arch, --routine, --type and --emit go only with building and --rebuild");
+    if (command->action != BUILD && (command->increments.size || command->has_manifest))
+        return misuse("--inc and --manifest go only with building");
+    if (command->increments.size && command->has_manifest)
+        return misuse("--inc does not go with --manifest, whose lines give their own increments");
+    return rtcblas_status_success;
+}
+
+rtcblas_status parse_command(int argc, char **argv, struct command *command)
+{
+    struct rtc_settings *settings = &command->settings;
+    RTC_TRY(rtc_settings_load(settings));
+    /* The job's own settings may be in the environment, but this tool is there to fill one folder.
+     */
+    settings->never_compile = false;
+    settings->cache_mode = RTC_CACHE_DISK;
+    free(settings->system_cache_dirs);
+    settings->system_cache_dirs = NULL;
+
+    for (int option; (option = getopt_long(argc, argv, "hj:q", options, NULL)) != -1;)
+        RTC_TRY(apply(command, option, optarg));
+    if (optind < argc)
+        return misuse("\"%s\" is not an option; see rtc-warm --help", argv[optind]);
+    RTC_TRY(check_combination(command));
+    command->routines = command->routines ? command->routines : ~0U;
+    command->types = command->types ? command->types : ~0U;
+    return rtcblas_status_success;
+}

@@ -1,0 +1,85 @@
+/* rtc-warm: builds kernels ahead of time, and looks after a cache folder. */
+#ifndef RTC_WARM_WARM_H
+#define RTC_WARM_WARM_H
+
+#include "jit/manifest.h"
+
+enum exit_code {
+    EXIT_FINE = 0,
+    EXIT_TROUBLE = 1, /* a kernel failed, an entry is damaged, or the folder cannot be used */
+    EXIT_USAGE = 2
+};
+
+enum action {
+    BUILD,
+    REBUILD,
+    LIST,
+    VERIFY,
+    PRUNE,
+    CLEAR,
+    LIST_TARGETS,
+    BACKENDS
+};
+
+/* Treats a buffer as an array of `type`. */
+#define ITEMS(type, buffer) ((type *)(void *)(buffer).data)
+#define ITEM_COUNT(type, buffer) ((buffer).size / sizeof(type))
+
+struct command {
+    enum action action;
+    struct rtc_settings settings;
+    struct rtc_buffer targets;    /* struct rtc_target */
+    struct rtc_buffer increments; /* int64_t */
+    struct rtc_buffer manifest;   /* struct rtc_manifest_item */
+    bool has_manifest;
+    unsigned routines, types; /* a bit each; all of them if none was named */
+    const char *emit;
+    unsigned jobs;
+    bool json, quiet;
+};
+
+struct job {
+    struct rtc_variant variant;
+    struct rtc_target target;
+};
+
+/* options.c. Exits for --help and --version. */
+rtcblas_status parse_command(int argc, char **argv, struct command *command);
+
+/* plan.c. Appends a struct job for each kernel to build, without repeats. */
+rtcblas_status plan_jobs(const struct command *command, struct rtc_buffer *jobs);
+
+/* build.c */
+enum exit_code build(const struct command *command);
+
+/* survey.c: what a cache folder holds. */
+enum condition {
+    CURRENT,
+    OTHER_COMPILER, /* good, but for a machine with another compiler or none */
+    STALE,          /* its kernel has changed since, or this release cannot read it */
+    DAMAGED,
+    TEMPORARY
+};
+
+struct finding {
+    char name[2 * RTC_NAME_BYTES], problem[200], compiler[RTC_IDENTITY_BYTES];
+    uint64_t bytes;
+    enum condition condition;
+    struct job job; /* its target has no back end if the entry could not be read */
+};
+
+/* Appends a struct finding per file. A folder that does not exist is empty. */
+rtcblas_status survey(const struct rtc_settings *settings, struct rtc_buffer *findings);
+
+/* maintain.c */
+enum exit_code maintain(const struct command *command);
+
+/* machine.c */
+enum exit_code describe_machine(const struct command *command);
+
+/* output.c */
+void print_json_string(const char *text);
+/* Prints the last error and returns `code`. */
+enum exit_code complain(const struct command *command, enum exit_code code);
+
+#endif
