@@ -1,0 +1,36 @@
+conformance = executable(
+  'conformance',
+  files(
+    'arguments.c',
+    'large.c',
+    'main.c',
+    'netlib.c',
+    'nrm2.c',
+    'numerics.c',
+    'rank2.c',
+    'repeatability.c',
+    'rot.c',
+    'rotg.c',
+    'rotmg.c',
+  ),
+  dependencies: support_dep,
+)
+
+configurations = {
+  'cpu': {'RTCBLAS_BACKEND': 'cpu', 'RTCBLAS_CPU_WAVE': '1'},
+  'cpu wave 32': {'RTCBLAS_BACKEND': 'cpu', 'RTCBLAS_CPU_WAVE': '32'},
+  'cpu wave 64': {'RTCBLAS_BACKEND': 'cpu', 'RTCBLAS_CPU_WAVE': '64'},
+  'gpu': {'RTCBLAS_BACKEND': 'gpu'},
+}
+
+foreach name, settings : configurations
+  test(
+    'conformance on ' + name,
+    find_program('run_warmed.sh'),
+    args: [rtc_warm, conformance],
+    env: test_env + settings,
+    suite: name == 'gpu' ? ['conformance', 'gpu'] : ['conformance'],
+    timeout: 1200,
+    priority: 1,
+  )
+endforeach

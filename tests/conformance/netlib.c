@@ -1,0 +1,155 @@
+/* Conventions (increments, signs, flags, conjugation) against the reference BLAS itself. */
+#include "suites.h"
+
+#include <dlfcn.h>
+#include <glob.h>
+
+/* Debian keeps it here; plain libblas.so.3 may be any BLAS. RTCBLAS_TEST_NETLIB names another. */
+#define USUAL_PATH "/usr/lib/*/blas/libblas.so.3"
+
+static void find(const char *name, void *function)
+{
+    static void *library;
+    const char *named = getenv("RTCBLAS_TEST_NETLIB");
+    glob_t paths = {0};
+    if (!library && glob(named ? named : USUAL_PATH, 0, NULL, &paths) == 0)
+        library = dlopen(paths.gl_pathv[0], RTLD_NOW | RTLD_LOCAL);
+    globfree(&paths);
+    if (!library)
+        skip();
+    void *found = dlsym(library, name);
+    assert_non_null(found);
+    memcpy(function, &found, sizeof found);
+}
+
+/* Netlib works on the host copy, once the data has been sent. */
+static double *host_copy(struct array *array)
+{
+    return (double *)(array->before + array->offset);
+}
+
+static void expect_as_host_copy(struct array *array, double tolerance)
+{
+    array_fetch(array);
+    for (int64_t real = 0; real < array->stride * array->width; real++) {
+        const long double wanted = array_before(array, 0, real);
+        EXPECT_NEAR(array_take(array, 0, real), wanted, tolerance * (1 + fabsl(wanted)));
+    }
+    array_finish(array);
+}
+
+static struct array sent_vector(const struct type *type, int n, int inc)
+{
+    struct array array = array_random_vector(plain(type), n, inc, 0);
+    array_send(&array);
+    return array;
+}
+
+static void vector_routines_match_netlib(void **state)
+{
+    double (*dznrm2)(int *, double *, int *);
+    void (*zdrot)(int *, double *, int *, double *, int *, double *, double *);
+    void (*drotm)(int *, double *, int *, double *, int *, double *);
+    find("dznrm2_", &dznrm2);
+    find("zdrot_", &zdrot);
+    find("drotm_", &drotm);
+    for (int round = 0; round < rounds(100); round++) {
+        int incx = (int)random_increment(true), incy = (int)random_increment(true);
+        int n = (int)random_size(incx && incy ? 500 : 6);
+        describe_case("n=%d incx=%d incy=%d", n, incx, incy);
+        struct array x = sent_vector(&C64R, n, incx), y = sent_vector(&C64R, n, incy);
+        struct array h = SCALARS(&F64, round % 4 - 2, random_unit(), random_unit(), random_unit(),
+                                 random_unit());
+        struct array norm = SCALARS(&F64, 0);
+        const double *scalars = array_argument(&h);
+
+        OK(rtcblas_dznrm2(handle, n, array_argument(&x), incx, array_argument(&norm)));
+        *host_copy(&norm) = dznrm2(&n, host_copy(&x), &incx);
+        OK(rtcblas_zdrot(handle, n, array_argument(&x), incx, array_argument(&y), incy, scalars + 1,
+                         scalars + 2));
+        zdrot(&n, host_copy(&x), &incx, host_copy(&y), &incy, host_copy(&h) + 1, host_copy(&h) + 2);
+        expect_as_host_copy(&norm, 1e-13);
+        expect_as_host_copy(&x, 1e-13);
+        expect_as_host_copy(&y, 1e-13);
+
+        x = sent_vector(&F64, n, incx), y = sent_vector(&F64, n, incy);
+        OK(rtcblas_drotm(handle, n, array_argument(&x), incx, array_argument(&y), incy, scalars));
+        drotm(&n, host_copy(&x), &incx, host_copy(&y), &incy, host_copy(&h));
+        expect_as_host_copy(&x, 1e-13);
+        expect_as_host_copy(&y, 1e-13);
+        array_expect_unchanged(&h);
+    }
+}
+
+static void updates_match_netlib(void **state)
+{
+    void (*update[2])(const char *, int *, double *, double *, int *, double *, int *, double *,
+                      int *, size_t);
+    find("dsyr2_", &update[0]);
+    find("zher2_", &update[1]);
+    for (int round = 0; round < rounds(60); round++) {
+        const bool hermitian = round % 2, upper = round / 2 % 2;
+        const struct type *type = hermitian ? &C64 : &F64;
+        int n = (int)random_size(50), lda = n + round % 3;
+        int incx = (int)random_increment(false), incy = (int)random_increment(false);
+        describe_case("%s upper=%d n=%d incx=%d incy=%d", type->name, upper, n, incx, incy);
+        struct array x = sent_vector(type, n, incx), y = sent_vector(type, n, incy);
+        struct array a = sent_vector(type, n * lda, 1),
+                     alpha = SCALARS(type, random_unit(), random_unit());
+        OK(call_rank2(plain(type), hermitian, upper ? rtcblas_fill_upper : rtcblas_fill_lower, n,
+                      array_argument(&alpha), operand(&x, incx), operand(&y, incy),
+                      operand(&a, lda)));
+        update[hermitian](upper ? "U" : "L", &n, host_copy(&alpha), host_copy(&x), &incx,
+                          host_copy(&y), &incy, host_copy(&a), &lda, 1);
+        expect_as_host_copy(&a, 1e-14);
+        array_expect_unchanged(&x);
+        array_expect_unchanged(&y);
+        array_expect_unchanged(&alpha);
+    }
+}
+
+static double sometimes_zero(void)
+{
+    return random_integer(0, 3) ? random_unit() : 0;
+}
+
+/* Weights stay near 1, where Netlib's rotmg does not rescale and is right. */
+static void generators_match_netlib(void **state)
+{
+    void (*rotg[2])(double *, double *, double *, double *);
+    void (*drotmg)(double *, double *, double *, double *, double *);
+    find("drotg_", &rotg[0]);
+    find("zrotg_", &rotg[1]);
+    find("drotmg_", &drotmg);
+    for (int round = 0; round < rounds(150); round++) {
+        const int which = round % 3, count = which == 2 ? 5 : 4;
+        struct array o[5];
+        struct operand operands[5];
+        for (int i = 0; i < count; i++) {
+            const double first = which == 2 && i < 2 ? 0.75 + random_unit() : sometimes_zero();
+            o[i] = SCALARS(&F64, first, sometimes_zero(), 7, 7, 7);
+            operands[i] = operand(&o[i], 0);
+        }
+        describe_case("round %d", round);
+        if (which == 2) {
+            OK(call_rotmg(plain(&F64), operands));
+            drotmg(host_copy(&o[0]), host_copy(&o[1]), host_copy(&o[2]), host_copy(&o[3]),
+                   host_copy(&o[4]));
+        } else {
+            OK(call_rotg(plain(which ? &C64 : &F64), operands));
+            rotg[which](host_copy(&o[0]), host_copy(&o[1]), host_copy(&o[2]), host_copy(&o[3]));
+        }
+        for (int i = 0; i < count; i++)
+            expect_as_host_copy(&o[i], 1e-13);
+    }
+}
+
+int test_netlib(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_BOTH_MODES(vector_routines_match_netlib),
+        IN_BOTH_MODES(updates_match_netlib),
+        IN_BOTH_MODES(generators_match_netlib),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
