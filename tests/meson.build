@@ -2,4 +2,7 @@
 test_cache = meson.current_build_dir() / 'kernel-cache'
 test_env = {'RTCBLAS_CACHE_DIR': test_cache}
 
-test('generated files', python, args: [files('../tools/api/generate.py'), '--check'], suite: 'api')
+subdir('support')
+subdir('conformance')
+subdir('api')
+subdir('gpu')
