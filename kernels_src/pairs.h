@@ -13,39 +13,31 @@ typedef struct {
 #define RTC_CONTIGUOUS (RTC_INCX == 1 && (RTC_INCY == 1 || RTC_INCY == -1))
 #define RTC_LINE_BYTES 128U
 
-/* Pairs first, first + spacing, ..., a pack's worth at most, with all loads before any store. */
-RTC_FN void transform_spread(const pairs_t *p, rtc_i64 first, rtc_u32 spacing, int whole)
+/* Neighbouring lanes take neighbouring elements, which coalesces whatever the alignment. A lane
+ * loads all of its share of the round that starts at element `first` before it stores any. */
+RTC_FN void transform_elements(const pairs_t *p, rtc_i64 first, int whole)
 {
+    const rtc_i64 i = first + p->lane;
+    const int left = p->n - i < RTC_BLOCK * RTC_PACK ? (int)(p->n - i) : (int)(RTC_BLOCK * RTC_PACK);
+    element_t *const at_x = p->x + i * p->incx, *const at_y = p->y + i * p->incy;
+    const rtc_i64 step_x = p->lanes * p->incx, step_y = p->lanes * p->incy;
     element_t x[RTC_PACK], y[RTC_PACK];
     RTC_UNROLL
-    for (rtc_u32 k = 0; k < RTC_PACK; k++) {
-        const rtc_i64 i = first + k * spacing;
+    for (int k = 0; k < RTC_PACK; k++) {
         x[k] = y[k] = zero_element();
-        if (i < p->n) {
-            x[k] = load_element(p->x + i * p->incx, whole);
-            y[k] = load_element(p->y + i * p->incy, whole);
+        if (k * (int)p->lanes < left) {
+            x[k] = load_element(at_x + k * step_x, whole);
+            y[k] = load_element(at_y + k * step_y, whole);
         }
     }
     RTC_UNROLL
-    for (rtc_u32 k = 0; k < RTC_PACK; k++) {
-        const rtc_i64 i = first + k * spacing;
+    for (int k = 0; k < RTC_PACK; k++) {
         transform(p->t, &x[k], &y[k]);
-        if (i < p->n) {
-            store_element(p->y + i * p->incy, y[k], whole);
-            store_element(p->x + i * p->incx, x[k], whole);
+        if (k * (int)p->lanes < left) {
+            store_element(at_y + k * step_y, y[k], whole);
+            store_element(at_x + k * step_x, x[k], whole);
         }
     }
-}
-
-/* Neighbouring lanes take neighbouring elements, which coalesces whatever the alignment. */
-RTC_FN void walk_elements(const pairs_t *p, int whole)
-{
-    const rtc_u32 round = p->lanes * RTC_PACK;
-    const rtc_i64 tile = round * RTC_RUN;
-    RTC_NO_UNROLL
-    for (rtc_i64 first = RTC_BLOCK_X * tile + p->lane; first < p->n; first += RTC_GRID_X * tile)
-        for (rtc_i64 run = 0, i = first; run < RTC_RUN && i < p->n; run++, i += round)
-            transform_spread(p, i, p->lanes, whole);
 }
 
 RTC_FN void transform_one(const pairs_t *p, rtc_i64 i)
@@ -62,29 +54,44 @@ RTC_FN element_t *partner_pack(const pairs_t *p, rtc_i64 i)
     return RTC_INCY == 1 ? p->y + i : p->y - i - (RTC_PACK - 1);
 }
 
-/* Packs are counted from `lead` elements before x, an aligned address; those that stick out at
- * either end are done an element at a time. */
-RTC_FN void walk_packs(const pairs_t *p, rtc_i64 lead)
+/* The aligned pack that starts at element i. One that sticks out of the vector at either end is done
+ * an element at a time. */
+RTC_FN void transform_pack(const pairs_t *p, rtc_i64 i)
 {
+    if (i < 0 || i + RTC_PACK > p->n) {
+        RTC_NO_UNROLL
+        for (rtc_i64 k = i < 0 ? 0 : i; k < i + RTC_PACK && k < p->n; k++)
+            transform_one(p, k);
+        return;
+    }
+    pack_t x = load_pack(p->x + i), y = load_pack(partner_pack(p, i));
+    RTC_UNROLL
+    for (int k = 0; k < RTC_PACK; k++)
+        transform(p->t, &x.elements[k], &y.elements[RTC_INCY == 1 ? k : RTC_PACK - 1 - k]);
+    store_pack(partner_pack(p, i), y);
+    store_pack(p->x + i, x);
+}
+
+/* Returns whether the item reaches this block's next tile. */
+RTC_FN int transform_tile(const pairs_t *p, rtc_i64 tile, int is_long)
+{
+    /* Long vectors start their waves on a cache line; short ones have no lanes to spare. */
+    const rtc_u32 offset = (rtc_u32)(rtc_u64)p->x % (is_long ? RTC_LINE_BYTES : RTC_PACK_BYTES);
+    const int lead = (int)(offset / sizeof(element_t));
+    const int in_packs =
+        RTC_CONTIGUOUS &&
+        ((rtc_u64)(p->x - lead) | (rtc_u64)partner_pack(p, -lead)) % RTC_PACK_BYTES == 0;
     const rtc_u32 round = p->lanes * RTC_PACK;
-    const rtc_i64 tile = round * RTC_RUN;
-    RTC_NO_UNROLL
-    for (rtc_i64 first = RTC_BLOCK_X * tile + p->lane * RTC_PACK - lead; first < p->n;
-         first += RTC_GRID_X * tile)
-        for (rtc_i64 run = 0, i = first; run < RTC_RUN && i < p->n; run++, i += round) {
-            if (i < 0 || i + RTC_PACK > p->n) {
-                RTC_NO_UNROLL
-                for (rtc_i64 k = i < 0 ? 0 : i; k < i + RTC_PACK && k < p->n; k++)
-                    transform_one(p, k);
-                continue;
-            }
-            pack_t x = load_pack(p->x + i), y = load_pack(partner_pack(p, i));
-            RTC_UNROLL
-            for (int k = 0; k < RTC_PACK; k++)
-                transform(p->t, &x.elements[k], &y.elements[RTC_INCY == 1 ? k : RTC_PACK - 1 - k]);
-            store_pack(partner_pack(p, i), y);
-            store_pack(p->x + i, x);
-        }
+    rtc_i64 first = tile * (round * RTC_RUN) - (in_packs ? lead : 0);
+    for (int run = 0; run < RTC_RUN && first < p->n; run++, first += round) {
+        if (in_packs)
+            transform_pack(p, first + p->lane * RTC_PACK);
+        else if (moves_whole((rtc_u64)p->x | (rtc_u64)p->y))
+            transform_elements(p, first, 1);
+        else
+            transform_elements(p, first, 0);
+    }
+    return first + (rtc_i64)(RTC_GRID_X - 1) * (round * RTC_RUN) < p->n;
 }
 
 RTC_FN int load_pairs(const struct rtc_pair_args *args, rtc_i64 item, pairs_t *p)
@@ -97,29 +104,25 @@ RTC_FN int load_pairs(const struct rtc_pair_args *args, rtc_i64 item, pairs_t *p
     return load_transform(args, item, &p->t);
 }
 
+/* One flat loop, which nearly always runs once: nesting it would have the compiler keep a dozen
+ * precomputed steps in registers, at the cost of occupancy. */
 RTC_KERNEL(main, struct rtc_pair_args)
 {
     const rtc_u32 lane_bits = RTC_BLOCK == 1 ? 0 : args.lane_bits;
-    const rtc_i64 per_block = RTC_BLOCK >> lane_bits;
-    pairs_t p;
-    p.lanes = 1U << lane_bits;
-    p.lane = RTC_THREAD & (p.lanes - 1);
+    const rtc_u32 per_block = RTC_BLOCK >> lane_bits;
+    rtc_i64 item = RTC_BLOCK_Y * per_block + (RTC_THREAD >> lane_bits), tile = RTC_BLOCK_X;
 
     RTC_NO_UNROLL
-    for (rtc_i64 item = RTC_BLOCK_Y * per_block + (RTC_THREAD >> lane_bits); item < args.batch;
-         item += RTC_GRID_Y * per_block) {
-        if (!load_pairs(&args, item, &p))
-            continue;
-        /* Long vectors start their waves on a cache line; short ones have no lanes to spare. */
-        const rtc_u32 offset = (rtc_u32)(rtc_u64)p.x % (RTC_GRID_X > 1 ? RTC_LINE_BYTES : 16U);
-        const rtc_i64 lead = offset / (rtc_u32)sizeof(element_t);
-        if (RTC_CONTIGUOUS &&
-            ((rtc_u64)(p.x - lead) | (rtc_u64)partner_pack(&p, -lead)) % RTC_PACK_BYTES == 0)
-            walk_packs(&p, lead);
-        else if (moves_whole((rtc_u64)p.x | (rtc_u64)p.y))
-            walk_elements(&p, 1);
-        else
-            walk_elements(&p, 0);
+    while (item < args.batch) {
+        pairs_t p;
+        p.lanes = recomputed(1U << lane_bits);
+        p.lane = RTC_THREAD & (p.lanes - 1);
+        if (load_pairs(&args, item, &p) && transform_tile(&p, tile, RTC_GRID_X > 1)) {
+            tile += RTC_GRID_X;
+        } else {
+            tile = RTC_BLOCK_X;
+            item += RTC_GRID_Y * per_block;
+        }
     }
 }
 

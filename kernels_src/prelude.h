@@ -217,3 +217,12 @@ RTC_FN rtc_u16 f16_narrow(float value)
 #endif
 
 #define RTC_BLOCK (1U << RTC_BLOCK_BITS)
+
+/* Hides a value from the optimiser, so that what follows from it is not hoisted out of a loop. */
+RTC_FN rtc_u32 recomputed(rtc_u32 value)
+{
+#if defined(RTC_BACKEND_CUDA)
+    asm volatile("" : "+r"(value));
+#endif
+    return value;
+}
