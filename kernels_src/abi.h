@@ -22,9 +22,13 @@ typedef long long rtc_i64;
 #define RTC_NRM2_LOADS 4    /* packs that an nrm2 thread has in flight */
 #define RTC_NRM2_PARTIAL 24 /* bytes of scratch per block */
 
-/* Reals that a strided nrm2 thread, and columns that a her2 thread, has in flight. */
-#define RTC_NRM2_GATHER(real_bytes) ((real_bytes) == 8 ? 8 : 16)
+#define RTC_NRM2_GATHER 8 /* reals that a strided nrm2 thread has in flight */
+
+/* Columns that a her2 or syr2 thread has in flight. */
 #define RTC_RANK2_COLUMNS(element_bytes) ((element_bytes) == 4 ? 8 : 4)
+
+#define RTC_MOST_STRIDED_PAIRS 4 /* that a rot thread has in flight, at increments other than +-1 \
+                                  */
 
 /* Item i of a batch starts at address + i * step, or, in a pointer array, at address[i] + step. */
 struct rtc_operand {
@@ -56,15 +60,26 @@ struct rtc_pair_args {
     struct rtc_operand x, y, c, s;
     rtc_i64 n, incx, incy, batch;
     union rtc_scalars scalars;
-    rtc_u32 lane_bits, indirect, indirect_c, by_value;
+    rtc_u32 lane_bits, pair_bits; /* lanes per item, and pairs per lane */
+    rtc_u32 indirect, indirect_c, by_value;
 };
 
-/* her2 and syr2. */
+/* Dividing by multiplying: a / value is the high half of (a + 1) * reciprocal, if a * value < 2^63.
+ */
+struct rtc_divisor {
+    rtc_u64 reciprocal; /* (2^64 - 1) / value */
+    rtc_u64 value;
+};
+
+/* her2 and syr2; rank2.h explains the terms. */
 struct rtc_rank2_args {
     struct rtc_operand x, y, a, alpha;
-    rtc_i64 n, incx, incy, lda, batch;
+    rtc_i64 incx, incy, lda;
+    rtc_u64 patches;
+    struct rtc_divisor patches_per_fold, folds_per_item;
     union rtc_scalars scalars;
-    rtc_u32 lane_bits, row_align, upper, indirect, by_value;
+    int n, strips, row_align;
+    rtc_u32 upper, indirect, by_value;
 };
 
 /* rotg and rotmg: the operands in the order of the routine's arguments. */
@@ -72,6 +87,7 @@ struct rtc_givens_args {
     struct rtc_operand operand[5];
     rtc_i64 batch;
     rtc_u32 indirect;
+    rtc_u32 lookahead; /* how many items ahead rotmg prefetches, or 0 */
 };
 
 enum rtc_scan_shape {

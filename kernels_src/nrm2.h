@@ -41,7 +41,7 @@ RTC_FN sum_t gather_contiguous(sum_t sum, const stored_t *x, rtc_i64 count, shar
     return sum;
 }
 
-#define RTC_GATHERED (RTC_NRM2_GATHER(sizeof(stored_t)) / RTC_WIDTH)
+#define RTC_GATHERED (RTC_NRM2_GATHER / RTC_WIDTH)
 
 RTC_FN sum_t gather_strided(sum_t sum, const element_t *x, rtc_i64 n, rtc_i64 inc, share_t share,
                             int whole)
@@ -91,7 +91,7 @@ RTC_FN void deliver(const struct rtc_nrm2_args *args, rtc_i64 item, sum_t sum)
 
 /* Long vectors: the blocks of a grid row share an item. Each leaves its partial sum and takes a
  * ticket; whichever is last adds the partials, in their fixed order. */
-RTC_KERNEL(main, struct rtc_nrm2_args)
+RTC_KERNEL(main, struct rtc_nrm2_args, 4)
 {
     RTC_SHARED rtc_u32 ticket;
     const share_t share = {RTC_THREAD, RTC_BLOCK, RTC_BLOCK_X, RTC_GRID_X};
@@ -121,7 +121,7 @@ RTC_KERNEL(main, struct rtc_nrm2_args)
 }
 
 /* Short vectors: an item gets at most a team, and a block holds many items. */
-RTC_KERNEL(teams, struct rtc_nrm2_args)
+RTC_KERNEL(teams, struct rtc_nrm2_args, 0)
 {
     const rtc_u32 lane_bits = RTC_BLOCK == 1 ? 0 : args.lane_bits;
     const rtc_i64 per_block = RTC_BLOCK >> lane_bits;

@@ -1,16 +1,18 @@
 /* Applies `transform` to each pair (x[i], y[i]): the memory side of rot and rotm.
  *
  * x and y point at element 0. An item gets 2^lane_bits lanes of each block in a grid row, and a
- * lane takes a pack's worth of pairs at a time. y is stored before x, as in the reference BLAS. */
+ * lane takes 2^pair_bits pairs at a time. y is stored before x, as in the reference BLAS. */
 
 typedef struct {
     transform_t t;
     element_t *x, *y;
     rtc_i64 n, incx, incy;
-    rtc_u32 lane, lanes;
+    rtc_u32 lane, lanes, round; /* a round is the pairs that the lanes take together */
 } pairs_t;
 
 #define RTC_CONTIGUOUS (RTC_INCX == 1 && (RTC_INCY == 1 || RTC_INCY == -1))
+#define RTC_PAIRS \
+    (RTC_CONTIGUOUS || RTC_PACK < RTC_MOST_STRIDED_PAIRS ? RTC_PACK : RTC_MOST_STRIDED_PAIRS)
 #define RTC_LINE_BYTES 128U
 
 /* Neighbouring lanes take neighbouring elements, which coalesces whatever the alignment. A lane
@@ -18,12 +20,12 @@ typedef struct {
 RTC_FN void transform_elements(const pairs_t *p, rtc_i64 first, int whole)
 {
     const rtc_i64 i = first + p->lane;
-    const int left = p->n - i < RTC_BLOCK * RTC_PACK ? (int)(p->n - i) : (int)(RTC_BLOCK * RTC_PACK);
+    const int left = p->n - i < p->round ? (int)(p->n - i) : (int)p->round;
     element_t *const at_x = p->x + i * p->incx, *const at_y = p->y + i * p->incy;
     const rtc_i64 step_x = p->lanes * p->incx, step_y = p->lanes * p->incy;
-    element_t x[RTC_PACK], y[RTC_PACK];
+    element_t x[RTC_PAIRS], y[RTC_PAIRS];
     RTC_UNROLL
-    for (int k = 0; k < RTC_PACK; k++) {
+    for (int k = 0; k < RTC_PAIRS; k++) {
         x[k] = y[k] = zero_element();
         if (k * (int)p->lanes < left) {
             x[k] = load_element(at_x + k * step_x, whole);
@@ -31,7 +33,7 @@ RTC_FN void transform_elements(const pairs_t *p, rtc_i64 first, int whole)
         }
     }
     RTC_UNROLL
-    for (int k = 0; k < RTC_PACK; k++) {
+    for (int k = 0; k < RTC_PAIRS; k++) {
         transform(p->t, &x[k], &y[k]);
         if (k * (int)p->lanes < left) {
             store_element(at_y + k * step_y, y[k], whole);
@@ -54,8 +56,8 @@ RTC_FN element_t *partner_pack(const pairs_t *p, rtc_i64 i)
     return RTC_INCY == 1 ? p->y + i : p->y - i - (RTC_PACK - 1);
 }
 
-/* The aligned pack that starts at element i. One that sticks out of the vector at either end is done
- * an element at a time. */
+/* The aligned pack that starts at element i. One that sticks out of the vector at either end is
+ * done an element at a time. */
 RTC_FN void transform_pack(const pairs_t *p, rtc_i64 i)
 {
     if (i < 0 || i + RTC_PACK > p->n) {
@@ -81,7 +83,7 @@ RTC_FN int transform_tile(const pairs_t *p, rtc_i64 tile, int is_long)
     const int in_packs =
         RTC_CONTIGUOUS &&
         ((rtc_u64)(p->x - lead) | (rtc_u64)partner_pack(p, -lead)) % RTC_PACK_BYTES == 0;
-    const rtc_u32 round = p->lanes * RTC_PACK;
+    const rtc_u32 round = p->round;
     rtc_i64 first = tile * (round * RTC_RUN) - (in_packs ? lead : 0);
     for (int run = 0; run < RTC_RUN && first < p->n; run++, first += round) {
         if (in_packs)
@@ -106,7 +108,7 @@ RTC_FN int load_pairs(const struct rtc_pair_args *args, rtc_i64 item, pairs_t *p
 
 /* One flat loop, which nearly always runs once: nesting it would have the compiler keep a dozen
  * precomputed steps in registers, at the cost of occupancy. */
-RTC_KERNEL(main, struct rtc_pair_args)
+RTC_KERNEL(main, struct rtc_pair_args, 0)
 {
     const rtc_u32 lane_bits = RTC_BLOCK == 1 ? 0 : args.lane_bits;
     const rtc_u32 per_block = RTC_BLOCK >> lane_bits;
@@ -117,6 +119,7 @@ RTC_KERNEL(main, struct rtc_pair_args)
         pairs_t p;
         p.lanes = recomputed(1U << lane_bits);
         p.lane = RTC_THREAD & (p.lanes - 1);
+        p.round = RTC_CONTIGUOUS ? p.lanes * RTC_PACK : p.lanes << args.pair_bits;
         if (load_pairs(&args, item, &p) && transform_tile(&p, tile, RTC_GRID_X > 1)) {
             tile += RTC_GRID_X;
         } else {
@@ -128,7 +131,7 @@ RTC_KERNEL(main, struct rtc_pair_args)
 
 #if RTC_INCX == 0
 /* A zero increment makes each step depend on the one before: one thread takes an item, in order. */
-RTC_KERNEL(in_order, struct rtc_pair_args)
+RTC_KERNEL(in_order, struct rtc_pair_args, 0)
 {
     for (rtc_i64 item = (rtc_i64)RTC_BLOCK_X * RTC_BLOCK + RTC_THREAD; item < args.batch;
          item += (rtc_i64)RTC_GRID_X * RTC_BLOCK) {

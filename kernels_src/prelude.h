@@ -23,7 +23,7 @@ static __thread const struct rtc_cpu_lane *rtc_here;
 #define RTC_GRID_X (rtc_here->grid_x)
 #define RTC_GRID_Y (rtc_here->grid_y)
 
-#define RTC_KERNEL(entry, args_type)                                           \
+#define RTC_KERNEL(entry, args_type, blocks)                                   \
     RTC_FN void entry##_body(const args_type args);                            \
     __attribute__((visibility("default"))) void RTC_PASTE(RTC_VARIANT, entry)( \
         const void *args, const struct rtc_cpu_lane *lane)                     \
@@ -100,9 +100,32 @@ RTC_FN void keep_least(rtc_u64 *least, rtc_u64 value)
 #define RTC_GRID_X ((rtc_u32)gridDim.x)
 #define RTC_GRID_Y ((rtc_u32)gridDim.y)
 
-#define RTC_KERNEL(entry, args_type)                                  \
-    extern "C" __global__ void __launch_bounds__(1 << RTC_BLOCK_BITS) \
-        RTC_PASTE(RTC_VARIANT, entry)(const args_type args)
+/* `blocks` is how many should fit on a multiprocessor, or 0 for no opinion. Left alone, NVIDIA's
+ * compiler saves registers by issuing loads one after another; AMD's needs no telling. */
+#if defined(RTC_BACKEND_CUDA)
+#define RTC_BOUNDS(blocks) __launch_bounds__(1 << RTC_BLOCK_BITS, blocks)
+#else
+#define RTC_BOUNDS(blocks) __launch_bounds__(1 << RTC_BLOCK_BITS)
+#endif
+
+/* On sm_90 and later a kernel may start before its predecessor has finished
+ * (src/backend/gpu/cuda.c), and must not touch memory until this returns. */
+RTC_FN void await_predecessor(void)
+{
+#if defined(RTC_BACKEND_CUDA) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+#define RTC_KERNEL(entry, args_type, blocks)                \
+    RTC_FN void entry##_body(const args_type &args);        \
+    extern "C" __global__ void RTC_BOUNDS(blocks)           \
+        RTC_PASTE(RTC_VARIANT, entry)(const args_type args) \
+    {                                                       \
+        await_predecessor();                                \
+        entry##_body(args);                                 \
+    }                                                       \
+    RTC_FN void entry##_body(const args_type &args)
 
 #define RTC_EXPECT_ALIGNED(pointer, bytes) ((void)0)
 
@@ -225,4 +248,21 @@ RTC_FN rtc_u32 recomputed(rtc_u32 value)
     asm volatile("" : "+r"(value));
 #endif
     return value;
+}
+
+RTC_FN rtc_u64 high_product(rtc_u64 a, rtc_u64 b)
+{
+#if defined(RTC_BACKEND_CUDA)
+    return __umul64hi(a, b);
+#else
+    return (rtc_u64)((unsigned __int128)a * b >> 64);
+#endif
+}
+
+/* A hint that the memory will be wanted soon. */
+RTC_FN void prefetch(const void *address)
+{
+#if defined(RTC_BACKEND_CUDA)
+    asm volatile("prefetch.L2 [%0];" ::"l"(address));
+#endif
 }

@@ -1,8 +1,9 @@
 /* her2 (RTC_CONJUGATE) and syr2: A += alpha x y' + alpha' y x' on one triangle.
  *
- * The columns are cut into strips, and a thread updates one row of a strip. A short strip and the
- * long one that mirrors it are stacked into a fold; all folds have about the same height, so a
- * rectangular grid covers the triangle with few idle threads and no square root. */
+ * The columns are cut into strips, and a thread updates a patch: one row of a strip. A short strip
+ * and the long one that mirrors it are stacked into a fold; all folds have about the same height,
+ * so numbering their patches in turn covers the triangles of a batch with few idle threads and no
+ * square root. */
 
 #define RTC_COLUMNS ((int)RTC_RANK2_COLUMNS(sizeof(element_t)))
 #define RTC_IMAG (RTC_WIDTH - 1)
@@ -29,74 +30,66 @@ typedef struct {
     const element_t *x, *y;
     element_t *a;
     element_t alpha;
-    rtc_i64 column, row; /* the first of the thread's */
+    int column, row; /* the first of the patch */
 } patch_t;
 
 /* `inside` promises that the whole patch is in the triangle and off the diagonal. */
 RTC_FN void update_patch(const struct rtc_rank2_args *args, const patch_t *p, int inside, int whole)
 {
     const rtc_i64 incx = RTC_INC(RTC_INCX, args->incx), incy = RTC_INC(RTC_INCY, args->incy);
-    const rtc_i64 columns_left = args->n - p->column;
+    const element_t *x_j = p->x + p->column * incx, *y_j = p->y + p->column * incy;
 
-    for (rtc_i64 run = 0, i = p->row; run < RTC_RUN && (inside || i < args->n); run++, i++) {
-        /* Columns first..last of the strip belong to row i's part of the triangle. */
-        const rtc_i64 below = i - p->column;
-        const int diagonal = below < 0 ? -1 : below < RTC_COLUMNS ? (int)below : RTC_COLUMNS;
-        const int edge = columns_left < RTC_COLUMNS ? (int)columns_left - 1 : RTC_COLUMNS - 1;
-        const int first = args->upper ? diagonal : 0, last = args->upper ? edge : diagonal;
+    for (int run = 0, i = p->row; run < RTC_RUN && (inside || i < args->n); run++, i++) {
+        /* Columns first..last of the strip are row i's part of the triangle. */
+        const int diagonal = i - p->column, first = args->upper ? diagonal : 0;
+        const int last = args->upper ? args->n - 1 - p->column : diagonal;
         element_t *row = p->a + i + p->column * args->lda;
-        element_t a[RTC_COLUMNS];
-        RTC_UNROLL
-        for (int k = 0; k < RTC_COLUMNS; k++)
-            a[k] = inside || (k >= first && k <= last) ? load_element(row + k * args->lda, whole)
-                                                       : zero_element();
-
-        const element_t alpha_x =
-            add_product(zero_element(), p->alpha, load_element(p->x + i * incx, whole));
-        const element_t alpha_y =
-            add_product(zero_element(), prime(p->alpha), load_element(p->y + i * incy, whole));
+        element_t a[RTC_COLUMNS], x[RTC_COLUMNS], y[RTC_COLUMNS];
+        const element_t x_i = load_element(p->x + i * incx, whole);
+        const element_t y_i = load_element(p->y + i * incy, whole);
         RTC_UNROLL
         for (int k = 0; k < RTC_COLUMNS; k++) {
-            const rtc_i64 j = p->column + (inside || k < edge ? k : edge);
-            a[k] = add_product(a[k], alpha_x, prime(load_element(p->y + j * incy, whole)));
-            a[k] = add_product(a[k], alpha_y, prime(load_element(p->x + j * incx, whole)));
+            a[k] = x[k] = y[k] = zero_element();
+            if (inside || (k >= first && k <= last)) {
+                a[k] = load_element(row + k * args->lda, whole);
+                x[k] = load_element(x_j + k * incx, whole);
+                y[k] = load_element(y_j + k * incy, whole);
+            }
+        }
+
+        const element_t alpha_x = add_product(zero_element(), p->alpha, x_i);
+        const element_t alpha_y = add_product(zero_element(), prime(p->alpha), y_i);
+        RTC_UNROLL
+        for (int k = 0; k < RTC_COLUMNS; k++) {
+            a[k] = add_product(add_product(a[k], alpha_x, prime(y[k])), alpha_y, prime(x[k]));
             if (RTC_CONJUGATE && !inside && k == diagonal)
                 a[k].part[RTC_IMAG] = 0;
-        }
-        RTC_UNROLL
-        for (int k = 0; k < RTC_COLUMNS; k++)
             if (inside || (k >= first && k <= last))
                 store_element(row + k * args->lda, a[k], whole);
+        }
     }
 }
 
 /* The rows that a strip spans, widened to multiples of row_align so that waves start on cache
- * lines. */
-RTC_FN void strip_rows(const struct rtc_rank2_args *args, rtc_i64 strip, rtc_i64 *begin,
-                       rtc_i64 *count)
+ * lines. Returns their count. */
+RTC_FN int strip_rows(const struct rtc_rank2_args *args, int strip, int *begin)
 {
-    const rtc_i64 mask = (rtc_i64)args->row_align - 1;
-    const rtc_i64 end = args->upper ? (strip + 1) * RTC_COLUMNS : args->n;
+    const int mask = args->row_align - 1, end = args->upper ? (strip + 1) * RTC_COLUMNS : args->n;
     *begin = args->upper ? 0 : (strip * RTC_COLUMNS) & ~mask;
-    *count = ((end + mask) & ~mask) - *begin;
+    return ((end + mask) & ~mask) - *begin;
 }
 
 /* Finds the patch at `depth` in a fold. Returns 0 if the fold ends before that. */
-RTC_FN int find_patch(const struct rtc_rank2_args *args, rtc_i64 strips, rtc_i64 fold,
-                      rtc_i64 depth, patch_t *p)
+RTC_FN int find_patch(const struct rtc_rank2_args *args, int fold, int depth, patch_t *p)
 {
-    rtc_i64 strip = fold, begin, count;
-    strip_rows(args, strip, &begin, &count);
-    if (depth >= count) {
-        depth -= count;
-        strip = strips - 1 - fold;
-        strip_rows(args, strip, &begin, &count);
-        if (strip == fold || depth >= count)
-            return 0;
-    }
+    int begin = 0;
+    const int first_rows = strip_rows(args, fold, &begin), is_second = depth >= first_rows;
+    const int strip = is_second ? args->strips - 1 - fold : fold;
+    const int rows = strip_rows(args, strip, &begin);
+    depth -= is_second ? first_rows : 0;
     p->column = strip * RTC_COLUMNS;
     p->row = begin + depth;
-    return 1;
+    return depth < rows && !(is_second && strip == fold);
 }
 
 /* Returns 0 if alpha is zero, before anything else is read. */
@@ -116,31 +109,32 @@ RTC_FN int load_operands(const struct rtc_rank2_args *args, rtc_i64 item, patch_
     return 1;
 }
 
-/* Grid columns run down a fold, 2^lane_bits lanes at a time; grid rows and the rest of the block
- * run over the folds of all items. */
-RTC_KERNEL(main, struct rtc_rank2_args)
+RTC_FN rtc_u64 divide(rtc_u64 dividend, struct rtc_divisor divisor, int *remainder)
 {
-    const rtc_u32 lane_bits = RTC_BLOCK == 1 ? 0 : args.lane_bits;
-    const rtc_i64 per_block = RTC_BLOCK >> lane_bits;
-    const rtc_i64 depth =
-        (((rtc_i64)RTC_BLOCK_X << lane_bits) + (RTC_THREAD & ((1U << lane_bits) - 1))) * RTC_RUN;
-    const rtc_i64 strips = (rtc_i64)(((rtc_u64)args.n + RTC_COLUMNS - 1) / RTC_COLUMNS);
-    const rtc_i64 folds = (strips + 1) >> 1;
+    const rtc_u64 quotient = high_product(dividend + 1, divisor.reciprocal);
+    *remainder = (int)((rtc_u32)dividend - (rtc_u32)quotient * (rtc_u32)divisor.value);
+    return quotient;
+}
 
+RTC_KERNEL(main, struct rtc_rank2_args,
+           sizeof(element_t) < RTC_PACK_BYTES ? 4
+           : RTC_INCX == 1                    ? 3
+                                              : 2)
+{
     RTC_NO_UNROLL
-    for (rtc_i64 slot = RTC_BLOCK_Y * per_block + (RTC_THREAD >> lane_bits);
-         slot < folds * args.batch; slot += RTC_GRID_Y * per_block) {
-        const rtc_i64 item = slot < folds ? 0 : (rtc_i64)((rtc_u64)slot / (rtc_u64)folds);
+    for (rtc_u64 index = RTC_BLOCK_X * RTC_BLOCK + RTC_THREAD; index < args.patches;
+         index += RTC_GRID_X * RTC_BLOCK) {
+        int depth, fold;
+        const rtc_u64 item =
+            divide(divide(index, args.patches_per_fold, &depth), args.folds_per_item, &fold);
         patch_t p;
-        if (!find_patch(&args, strips, slot - item * folds, depth, &p) ||
-            !load_operands(&args, item, &p))
+        if (!find_patch(&args, fold, depth * RTC_RUN, &p) ||
+            !load_operands(&args, (rtc_i64)item, &p))
             continue;
         /* Only a thread with many rows gains from a second copy without the tests. */
-        const int inside =
-            RTC_RUN > 1 && p.column + RTC_COLUMNS <= args.n &&
-            (args.upper ? p.row + RTC_RUN <= p.column
-                        : p.row >= p.column + RTC_COLUMNS && p.row + RTC_RUN <= args.n);
-        if (inside)
+        const int below = p.row >= p.column + RTC_COLUMNS && p.row + RTC_RUN <= args.n;
+        const int above = p.row + RTC_RUN <= p.column && p.column + RTC_COLUMNS <= args.n;
+        if (RTC_RUN > 1 && (args.upper ? above : below))
             update_patch(&args, &p, 1, 0);
         else if (moves_whole((rtc_u64)p.x | (rtc_u64)p.y | (rtc_u64)p.a))
             update_patch(&args, &p, 0, 1);

@@ -2,7 +2,7 @@
 
 RTC_DEFINE_ROTG(rotg, real_t)
 
-RTC_KERNEL(main, struct rtc_givens_args)
+RTC_KERNEL(main, struct rtc_givens_args, 0)
 {
     RTC_NO_UNROLL
     for (rtc_i64 item = (rtc_i64)RTC_BLOCK_X * RTC_BLOCK + RTC_THREAD; item < args.batch;

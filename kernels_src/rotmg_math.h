@@ -40,18 +40,21 @@ RTC_FN ranged_t ranged_over(ranged_t a, ranged_t b)
     return r;
 }
 
+RTC_FN int weight_is_in_range(double weight)
+{
+    const double limit = 16777216.0;
+    return fabs(weight) > 1 / limit && fabs(weight) < limit;
+}
+
 /* Moves a weight into (2^-24, 2^24) in steps of 2^24. Returns the exponent that its row of H gains
  * in exchange. Zero, Inf and NaN stay as they are, so the loop always ends. */
 RTC_FN int rescale_weight(ranged_t *d)
 {
-    const double limit = 16777216.0;
     int gained = 0;
-    while (is_finite_nonzero(d->m)) {
-        const double size = fabs(ranged_value(*d));
-        if (size > 1 / limit && size < limit)
-            break;
-        gained += size < 1 ? -12 : 12;
-        d->e += size < 1 ? 24 : -24;
+    while (is_finite_nonzero(d->m) && !weight_is_in_range(ranged_value(*d))) {
+        const int step = fabs(ranged_value(*d)) < 1 ? -12 : 12;
+        gained += step;
+        d->e -= 2 * step;
     }
     return gained;
 }
@@ -96,21 +99,26 @@ RTC_FN rotmg_t rotmg_solve(double d1_in, double d2_in, double x1_in, double y1_i
     d2 = ranged_over(second, u);
     x1 = ranged_times(keep_order ? x1 : y1, u);
 
-    const int row1 = rescale_weight(&d1), row2 = rescale_weight(&d2);
-    h11.e += row1;
-    h12.e += row1;
-    x1.e += row1;
-    h21.e += row2;
-    h22.e += row2;
-
-    out.flag = row1 != 0 || row2 != 0 ? -1 : !keep_order;
-    out.d1 = ranged_value(d1);
-    out.d2 = ranged_value(d2);
-    out.x1 = ranged_value(x1);
-    out.h11 = ranged_value(h11);
-    out.h21 = ranged_value(h21);
-    out.h12 = ranged_value(h12);
-    out.h22 = ranged_value(h22);
+    out.flag = !keep_order;
+    if ((d1.e | d2.e | x1.e | plain.e | weighted.e) != 0 || !weight_is_in_range(d1.m) ||
+        !weight_is_in_range(d2.m)) {
+        const int row1 = rescale_weight(&d1), row2 = rescale_weight(&d2);
+        out.flag = row1 != 0 || row2 != 0 ? -1 : out.flag;
+        d1.m = ranged_value(d1);
+        d2.m = ranged_value(d2);
+        x1.m = ldexp(x1.m, x1.e + row1);
+        h11.m = ldexp(h11.m, h11.e + row1);
+        h12.m = ldexp(h12.m, h12.e + row1);
+        h21.m = ldexp(h21.m, h21.e + row2);
+        h22.m = ldexp(h22.m, h22.e + row2);
+    }
+    out.d1 = d1.m;
+    out.d2 = d2.m;
+    out.x1 = x1.m;
+    out.h11 = h11.m;
+    out.h21 = h21.m;
+    out.h12 = h12.m;
+    out.h22 = h22.m;
     return out;
 }
 

@@ -12,7 +12,7 @@ RTC_FN rtc_u32 classify(stored_t value)
 }
 
 /* Grid columns run down the rows; grid rows run over the columns of all items. */
-RTC_KERNEL(scan, struct rtc_scan_args)
+RTC_KERNEL(scan, struct rtc_scan_args, 0)
 {
     RTC_NO_UNROLL
     for (rtc_i64 line = RTC_BLOCK_Y; line < args.columns * args.batch; line += RTC_GRID_Y) {

@@ -50,6 +50,8 @@ static rtcblas_status launch(const struct rtc_call *call, const struct rtc_type_
     const struct rtc_device *device = &call->handle->dispatcher.device;
     struct rtc_givens_args args = {.batch = arguments->batch_count,
                                    .indirect = arguments->pointer_arrays != 0};
+    if (!args.indirect) /* about as many as are running */
+        args.lookahead = (rtc_u32)(device->units * device->threads_per_unit / 2);
     for (size_t i = 0; i < operand_count(call); i++)
         args.operand[i] =
             rtc_operand_at(&arguments->operands[i], args.indirect, operand_bytes(type, i), 0);

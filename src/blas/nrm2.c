@@ -44,9 +44,10 @@ static rtcblas_status zero_results(const struct rtc_call *call)
 static uint64_t count_pieces(const struct rtc_call *call)
 {
     const struct rtc_type_info *type = &rtc_types[call->kernel->variant.type];
-    const unsigned reals = call->kernel->variant.incx == 1
-                               ? RTC_NRM2_LOADS * RTC_PACK_BYTES >> rtc_bits(type->real_bytes)
-                               : RTC_NRM2_GATHER(type->real_bytes);
+    const unsigned reals =
+        call->kernel->variant.incx == 1
+            ? (unsigned)(RTC_NRM2_LOADS * RTC_PACK_BYTES) >> rtc_bits(type->real_bytes)
+            : RTC_NRM2_GATHER;
     return rtc_chunks((uint64_t)call->arguments.n, rtc_bits(reals) - rtc_bits(type->width));
 }
 
@@ -70,12 +71,11 @@ static rtcblas_status launch(const struct rtc_call *call, void *result, bool to_
     const struct rtc_device *device = &call->handle->dispatcher.device;
     const struct rtc_type_info *type = &rtc_types[call->kernel->variant.type];
     const size_t element_bytes = (size_t)type->real_bytes * type->width;
-    const int64_t incx = arguments->operands[X].inc;
     const uint64_t batch = (uint64_t)arguments->batch_count, pieces = count_pieces(call);
     struct rtc_nrm2_args args = {
         .x = rtc_vector_at(arguments, X, 1, element_bytes),
         .n = arguments->n,
-        .incx = (rtc_i64)(incx < 0 ? 0 - (uint64_t)incx : (uint64_t)incx),
+        .incx = (rtc_i64)rtc_magnitude(arguments->operands[X].inc),
         .batch = arguments->batch_count,
         .result = (uintptr_t)result,
         .indirect = arguments->pointer_arrays != 0,

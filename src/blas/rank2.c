@@ -12,11 +12,13 @@ enum {
     A
 };
 
-/* Up to this order a fold gets as few lanes as hold it; beyond, waves start on cache lines. */
-#define SMALL_ORDER 56
-#define LINE_BYTES 128
-/* A fold's last block is mostly idle, so it should be a small part of the fold. */
-#define LEAST_BLOCKS_PER_FOLD_BITS 3
+/* Waves start on boundaries of up to this many bytes, as long as the lanes that this leaves idle
+ * are a small part of a column. */
+#define MOST_ALIGNMENT 256
+#define COLUMN_OVER_ALIGNMENT_BITS 5
+/* Far beyond any memory; it keeps the kernel's 32-bit rows and its divisions exact. */
+#define MOST_ORDER ((int64_t)1 << 21)
+#define MOST_PATCHES ((uint64_t)1 << 41)
 
 static rtcblas_status check_sizes(const rtcblas_arguments *arguments)
 {
@@ -45,28 +47,40 @@ static bool is_zero(const union rtc_scalars *alpha, size_t real_bytes)
                                        : alpha->f64[0] == 0 && alpha->f64[1] == 0;
 }
 
-/* kernels_src/rank2.h explains strips and folds. */
-static struct rtc_shape choose_shape(const struct rtc_device *device, size_t element_bytes,
-                                     struct rtc_rank2_args *args)
+static struct rtc_divisor divisor(uint64_t value)
 {
-    const uint64_t n = (uint64_t)args->n, columns = RTC_RANK2_COLUMNS(element_bytes);
-    const uint64_t strips = rtc_chunks(n, rtc_bits(columns)), folds = rtc_chunks(strips, 1);
-    const uint64_t align = device->serial     ? RTC_SERIAL_RUN
-                           : n <= SMALL_ORDER ? columns
-                                              : (uint64_t)LINE_BYTES >> rtc_bits(element_bytes);
-    /* Aligning can lengthen both strips of a fold at both ends. */
-    const uint64_t height = (strips + 1) * columns + 4 * (align - columns);
-    const unsigned block_bits = rtc_block_bits(device), height_bits = rtc_bits(height);
-    const uint64_t lane_bits =
-        n <= SMALL_ORDER ? height_bits
-                         : rtc_max(height_bits - LEAST_BLOCKS_PER_FOLD_BITS, RTC_TEAM_BITS);
+    return (struct rtc_divisor){UINT64_MAX / value, value};
+}
 
-    args->row_align = (rtc_u32)align;
-    args->lane_bits = (rtc_u32)rtc_min(lane_bits, block_bits);
-    return (struct rtc_shape){
-        rtc_chunks(height, args->lane_bits + rtc_run_bits(device)),
-        rtc_chunks(folds * (uint64_t)args->batch, block_bits - args->lane_bits),
-        (double)n * (double)n * (double)args->batch * (double)element_bytes};
+/* kernels_src/rank2.h explains strips, folds and patches. */
+static rtcblas_status lay_out(const struct rtc_call *call, size_t element_bytes,
+                              struct rtc_rank2_args *args)
+{
+    const struct rtc_device *device = &call->handle->dispatcher.device;
+    const uint64_t n = (uint64_t)call->arguments.n, columns = RTC_RANK2_COLUMNS(element_bytes);
+    const uint64_t strips = rtc_chunks(n, rtc_bits(columns)), folds = rtc_chunks(strips, 1);
+    const uint64_t affordable = (uint64_t)1 << rtc_bits(n) >> COLUMN_OVER_ALIGNMENT_BITS;
+    const uint64_t wanted = (uint64_t)MOST_ALIGNMENT >> rtc_bits(element_bytes);
+    const uint64_t align =
+        device->serial ? RTC_SERIAL_RUN : rtc_max(rtc_min(wanted, affordable), columns);
+    /* Aligning lengthens each strip of a fold by less than `align` at its diagonal end. */
+    const uint64_t aligned_n = (n + align - 1) & ~(align - 1);
+    const uint64_t span =
+        args->upper ? (strips + 1) * columns : 2 * aligned_n - (strips - 1) * columns;
+    const uint64_t height = (span + 2 * (align - columns)) & ~(align - 1);
+    const uint64_t per_fold = height >> rtc_run_bits(device);
+
+    if (n > MOST_ORDER ||
+        __builtin_mul_overflow(per_fold * folds, call->arguments.batch_count, &args->patches) ||
+        args->patches > MOST_PATCHES)
+        return rtc_fail(rtcblas_status_invalid_size,
+                        "n and batch_count describe more than any memory holds");
+    args->patches_per_fold = divisor(per_fold);
+    args->folds_per_item = divisor(folds);
+    args->n = (int)n;
+    args->strips = (int)strips;
+    args->row_align = (int)align;
+    return rtcblas_status_success;
 }
 
 rtcblas_status rtc_rank2(struct rtc_call *call)
@@ -85,11 +99,9 @@ rtcblas_status rtc_rank2(struct rtc_call *call)
         .y = rtc_vector_at(arguments, Y, operands[Y].inc, element_bytes),
         .a = rtc_vector_at(arguments, A, 1, element_bytes),
         .alpha = rtc_scalar_at(call, ALPHA, element_bytes),
-        .n = arguments->n,
         .incx = operands[X].inc,
         .incy = operands[Y].inc,
         .lda = operands[A].inc,
-        .batch = arguments->batch_count,
         .scalars = {.f64 = {0}},
         .upper = arguments->uplo == rtcblas_fill_upper,
         .indirect = arguments->pointer_arrays != 0,
@@ -104,10 +116,12 @@ rtcblas_status rtc_rank2(struct rtc_call *call)
         return rtcblas_status_success; /* legal if alpha is 0, which only the device can see */
     }
 
+    RTC_TRY(lay_out(call, element_bytes, &args));
     RTC_TRY(rtc_pick_kernel(call, type, args.incx, args.incy));
     RTC_TRY(rtc_check_numerics(call, type, RTC_INPUTS));
-    const struct rtc_shape shape =
-        choose_shape(&call->handle->dispatcher.device, element_bytes, &args);
+    const struct rtc_shape shape = {
+        rtc_chunks(args.patches, rtc_block_bits(&call->handle->dispatcher.device)), 1,
+        (double)args.n * args.n * (double)arguments->batch_count * (double)element_bytes};
     RTC_TRY(rtc_launch(call, RTC_ENTRY_MAIN, shape, &args, sizeof args));
     return rtc_check_numerics(call, type, RTC_OUTPUTS);
 }

@@ -23,6 +23,20 @@ static rtcblas_status prepare(struct rtc_call *call, enum rtc_type type)
     return rtc_check_numerics(call, type, RTC_INPUTS);
 }
 
+/* A lane takes the pairs that span about a pack of memory. Each holds its cache lines from the load
+ * to the store, and with more in flight they are evicted in between. */
+static unsigned count_pair_bits(const struct rtc_pair_args *args, bool contiguous,
+                                size_t element_bytes)
+{
+    const unsigned in_pack = rtc_bits(RTC_PACK_BYTES) - rtc_bits(element_bytes);
+    const unsigned spread = rtc_bits(rtc_max(rtc_magnitude(args->incx), rtc_magnitude(args->incy)));
+    if (contiguous)
+        return in_pack;
+    return spread >= in_pack
+               ? 0
+               : (unsigned)rtc_min(in_pack - spread, rtc_bits(RTC_MOST_STRIDED_PAIRS));
+}
+
 /* `args` comes with its scalars set. */
 static rtcblas_status launch(const struct rtc_call *call, struct rtc_pair_args *args)
 {
@@ -47,8 +61,9 @@ static rtcblas_status launch(const struct rtc_call *call, struct rtc_pair_args *
         const struct rtc_shape shape = {rtc_chunks((uint64_t)args->batch, block_bits), 1, bytes};
         return rtc_launch(call, RTC_ENTRY_SPECIAL, shape, args, sizeof *args);
     }
-    const uint64_t packs =
-        rtc_chunks((uint64_t)args->n, rtc_bits(RTC_PACK_BYTES) - rtc_bits(element_bytes));
+    args->pair_bits =
+        count_pair_bits(args, !is_general && rtc_variant_is_listed(variant), element_bytes);
+    const uint64_t packs = rtc_chunks((uint64_t)args->n, args->pair_bits);
     args->lane_bits = (rtc_u32)rtc_min(rtc_bits(packs), block_bits);
     const struct rtc_shape shape = {rtc_chunks(packs, args->lane_bits + rtc_run_bits(device)),
                                     rtc_chunks((uint64_t)args->batch, block_bits - args->lane_bits),

@@ -59,7 +59,10 @@ struct problem {
         size_t bytes;
     } buffers[MOST_OPERANDS];
     size_t buffer_count;
-    double scalars[5], host_result; /* storage for values of the case's own type */
+    /* Storage for values of the case's own type. cuBLAS reads a complex one with an aligned load.
+     */
+    _Alignas(16) double scalars[5];
+    double host_result;
     const void *c_or_alpha, *s;
     void *result;
     bool device_mode;

@@ -5,13 +5,32 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* From these on, a kernel can be set up while the one before it in the stream is finishing, and a
+ * graph can capture such a launch. */
+#define OVERLAP_MAJOR 9
+#define OVERLAP_DRIVER 12030
+
 typedef void *cuda_context;
+typedef struct rtc_cuda_launch_config cuda_launch_config;
 
 static struct cuda_calls {
     RTC_CUDA_CALLS(RTC_VENDOR_FIELD)
 } cuda;
 
-static struct rtc_gpu gpu;
+static struct rtc_gpu gpu, overlapping_gpu; /* the same but for the launch */
+
+/* This hides most of the gap between back-to-back kernels. Each kernel's first instruction waits
+ * for its predecessor's results (kernels_src/prelude.h), so the stream's order holds. */
+static gpu_result launch_overlapping(gpu_function function, unsigned grid_x, unsigned grid_y,
+                                     unsigned grid_z, unsigned block_x, unsigned block_y,
+                                     unsigned block_z, unsigned shared_bytes, gpu_stream stream,
+                                     void **parameters, void **extra)
+{
+    struct rtc_cuda_launch_attribute overlap = {RTC_CUDA_PROGRAMMATIC_SERIALIZATION, {1}};
+    const cuda_launch_config config = {
+        {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, stream, &overlap, 1};
+    return cuda.cuLaunchKernelEx(&config, function, parameters, extra);
+}
 
 static const char *describe(gpu_result result)
 {
@@ -40,7 +59,7 @@ static gpu_result choose_context(int ordinal, struct rtc_device *device)
 static rtcblas_status attach(int ordinal, struct rtc_device *device)
 {
     unsigned long long id = 0; /* unlike the context's address, never used again */
-    int major = 0, minor = 0;
+    int major = 0, minor = 0, driver = 0;
     gpu_result result = choose_context(ordinal, device);
     if (!result)
         result = cuda.cuCtxGetId(device->context, &id);
@@ -49,6 +68,8 @@ static rtcblas_status attach(int ordinal, struct rtc_device *device)
     if (!result)
         result = gpu.call.attribute(&minor, RTC_CUDA_ATTRIBUTE_MINOR, device->ordinal);
     RTC_TRY(rtc_gpu_check(&gpu, result, "get a context on the device"));
+    if (major >= OVERLAP_MAJOR && cuda.cuDriverGetVersion(&driver) == 0 && driver >= OVERLAP_DRIVER)
+        device->gpu = &overlapping_gpu;
     device->identity = id;
     device->target.backend = &rtc_cuda_backend;
     (void)snprintf(device->target.processor, sizeof device->target.processor, "sm_%d%d", major,
@@ -111,6 +132,8 @@ static rtcblas_status load_driver(void)
         rtc_library_bind(path, shared, RTC_COUNT(shared), &gpu.call, rtcblas_status_no_device);
     if (status == rtcblas_status_success)
         status = rtc_library_bind(path, own, RTC_COUNT(own), &cuda, rtcblas_status_no_device);
+    overlapping_gpu = gpu;
+    overlapping_gpu.call.launch = launch_overlapping;
     free(chosen);
     return status;
 }

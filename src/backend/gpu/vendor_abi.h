@@ -66,6 +66,8 @@
     X(cuCtxGetDevice, gpu_result, (int *)) \
     X(cuCtxGetId, gpu_result, (cuda_context, unsigned long long *)) \
     X(cuStreamGetId, gpu_result, (gpu_stream, unsigned long long *)) \
+    X(cuDriverGetVersion, gpu_result, (int *)) \
+    X(cuLaunchKernelEx, gpu_result, (const cuda_launch_config *, gpu_function, void **, void **)) \
     X(cuGetErrorString, gpu_result, (gpu_result, const char **))
 
 #define RTC_NVRTC_CALLS(X) \
@@ -106,5 +108,19 @@
 #define RTC_HIP_ARCH_NAME_OFFSET 396
 #define RTC_CUDA_ATTRIBUTE_MAJOR 75
 #define RTC_CUDA_ATTRIBUTE_MINOR 76
+#define RTC_CUDA_PROGRAMMATIC_SERIALIZATION 6
+
+/* CUlaunchAttribute and CUlaunchConfig. */
+struct rtc_cuda_launch_attribute {
+    int id;
+    _Alignas(8) int value[16];
+};
+
+struct rtc_cuda_launch_config {
+    unsigned grid[3], block[3], shared_bytes;
+    void *stream;
+    struct rtc_cuda_launch_attribute *attributes;
+    unsigned attribute_count;
+};
 
 #endif
