@@ -29,6 +29,10 @@ public_includes = include_directories('include')
 
 subdir('kernels_src')
 subdir('src')
+subdir('src/compat')
+subdir('src/preload')
+subdir('bindings')
+subdir('packaging')
 subdir('tools')
 subdir('examples')
 

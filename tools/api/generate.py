@@ -3,10 +3,14 @@
 import argparse
 import sys
 
+import fortran
+import hipblas
 import native
+import preload
+import rocblas
 from c_text import ROOT
 
-GENERATORS = (native.files,)
+GENERATORS = (native.files, rocblas.files, hipblas.files, preload.files, fortran.files)
 
 
 def main() -> int:

@@ -1,0 +1,44 @@
+/* What a rocblas_handle holds, and how calls on one begin and end. */
+#ifndef RTC_COMPAT_HANDLE_H
+#define RTC_COMPAT_HANDLE_H
+
+#include "compat/status.h"
+#include "compat/trace.h"
+
+#include <rtcblas/rtcblas.h>
+
+struct rtcblas_rocblas_handle {
+    rtcblas_handle native;
+    FILE *trace; /* or null */
+    rocblas_atomics_mode atomics_mode;
+    bool in_size_query;
+    size_t workspace_bytes; /* what the caller set, or 0 */
+};
+
+/* The steps ahead of a routine's own checks, in rocBLAS's order. The arguments are rtc_trace's. */
+#define RTC_BEGIN_ROUTINE(...)                               \
+    do {                                                     \
+        if (!handle)                                         \
+            return rocblas_status_invalid_handle;            \
+        if (handle->in_size_query)                           \
+            return rocblas_status_size_unchanged;            \
+        if (handle->trace)                                   \
+            rtc_trace(handle->trace, __func__, __VA_ARGS__); \
+    } while (0)
+
+#define RTC_BEGIN_GETTER(output)                   \
+    do {                                           \
+        if (!handle)                               \
+            return rocblas_status_invalid_handle;  \
+        if (!(output))                             \
+            return rocblas_status_invalid_pointer; \
+    } while (0)
+
+static inline rocblas_status rtc_finish(rocblas_handle handle, rtcblas_status status)
+{
+    if (status != rtcblas_status_success)
+        rtc_trace_failure(handle->trace);
+    return rtc_rocblas_status(status);
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* ROCBLAS_LAYER's trace. */
+#ifndef RTC_COMPAT_TRACE_H
+#define RTC_COMPAT_TRACE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Gives null if no trace is wanted. A bad setting is named on stderr, and gives false. */
+bool rtc_trace_open(FILE **trace);
+void rtc_trace_close(FILE *trace);
+
+/* Writes one line. `letters` has one for each further argument: i for an int or an enumerator, l
+ * for an int64_t, p for a pointer. A null trace is fine, here and below. */
+void rtc_trace(FILE *trace, const char *name, const char *letters, ...);
+
+/* Writes why the thread's last rtcblas call failed, as comment lines. */
+void rtc_trace_failure(FILE *trace);
+
+#endif

@@ -1,0 +1,35 @@
+#include "preload/cublas.h"
+
+static int translate(rtcblas_status status)
+{
+    switch (status) {
+    case rtcblas_status_success:
+        return CUBLAS_STATUS_SUCCESS;
+    case rtcblas_status_not_implemented:
+        return CUBLAS_STATUS_NOT_SUPPORTED;
+    case rtcblas_status_memory_error:
+        return CUBLAS_STATUS_ALLOC_FAILED;
+    default:
+        return CUBLAS_STATUS_EXECUTION_FAILED;
+    }
+}
+
+const struct rtc_vendor rtc_cublas = {
+    .name = "cuBLAS",
+    .backend = rtcblas_backend_cuda,
+    .create = "cublasCreate_v2",
+    .destroy = "cublasDestroy_v2",
+    .get_stream = "cublasGetStream_v2",
+    .get_pointer_mode = "cublasGetPointerMode_v2",
+    .translate = translate,
+};
+
+cublasStatus_t cublasCreate_v2(cublasHandle_t *handle)
+{
+    return (cublasStatus_t)rtc_create(&rtc_cublas, (void **)handle, __builtin_return_address(0));
+}
+
+cublasStatus_t cublasDestroy_v2(cublasHandle_t handle)
+{
+    return (cublasStatus_t)rtc_destroy(&rtc_cublas, handle, __builtin_return_address(0));
+}
