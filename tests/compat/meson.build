@@ -1,0 +1,53 @@
+# The arguments that make `python` report a skipped test.
+report_skip = ['-c', 'raise SystemExit(77)']
+
+on_cpu = test_env + {'RTCBLAS_BACKEND': 'cpu', 'RTCBLAS_CPU_WAVE': '1'}
+on_guarded_cpu = on_cpu + {'RTCBLAS_CPU_WAVE': '32'} # host code cannot read device memory
+
+foreach case : [
+  ['rocblas', 'test_rocblas.c', rocblas_dep, [], on_cpu],
+  ['hipblas', 'test_hipblas.c', hipblas_dep, [], on_cpu],
+  ['hipblas-v2', 'test_hipblas.c', hipblas_dep, ['-DHIPBLAS_V2'], on_cpu],
+  ['transfers', 'test_transfers.c', rocblas_dep, [], on_guarded_cpu],
+]
+  program = executable('test-' + case[0], case[1], dependencies: [case[2], cmocka], c_args: case[3])
+  test(case[0], program, env: case[4], suite: 'compat', timeout: 120)
+endforeach
+
+test(
+  'vendor headers',
+  python,
+  args: [files('test_headers.py'), '-v'],
+  env: {
+    'ROCBLAS_LIBRARY': rocblas_library.full_path(),
+    'HIPBLAS_LIBRARY': hipblas_library.full_path(),
+    'PRELOAD_LIBRARY': preload_library.full_path(),
+  },
+  depends: [rocblas_library, hipblas_library, preload_library],
+  suite: 'compat',
+  timeout: 120,
+)
+
+toolkit_folder = '/usr/local/cuda'
+toolkit_args = ['-isystem', toolkit_folder / 'include']
+toolkit_cudart = cc.find_library('cudart', dirs: toolkit_folder / 'lib64', required: false)
+has_cudart = toolkit_cudart.found() and cc.has_header('cuda_runtime_api.h', args: toolkit_args)
+
+foreach name, layer : {'nrm2': rocblas_dep, 'her2': hipblas_dep, 'rotmg': rocblas_dep}
+  source = 'samples' / name + '.c'
+  program = executable('sample-' + name, source, dependencies: layer)
+  test(name + ' sample', program, env: on_guarded_cpu, suite: 'compat', timeout: 120)
+
+  title = name + ' sample on CUDA memory'
+  if has_cudart
+    program = executable(
+      'sample-@0@-cuda'.format(name),
+      source,
+      c_args: ['-DWITH_CUDA_RUNTIME', toolkit_args],
+      dependencies: [layer, toolkit_cudart],
+    )
+    test(title, program, env: test_env + {'RTCBLAS_BACKEND': 'cuda'}, suite: 'gpu')
+  else
+    test(title, python, args: report_skip, suite: 'gpu')
+  endif
+endforeach

@@ -1,0 +1,36 @@
+/* A stand-in for both rocBLAS and cuBLAS. Its routines compute nothing: they return REAL. */
+#ifndef TESTS_PRELOAD_STAND_IN_H
+#define TESTS_PRELOAD_STAND_IN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    REAL = 4242,   /* the stand-in got the call */
+    FOREIGN = 4343 /* it did, but with a handle that it did not make */
+};
+
+/* Tests set the fields directly, as the vendors' setters would. */
+struct handle {
+    void *stream;
+    int pointer_mode;
+    bool size_query;
+    int64_t alpha_stride;
+    _Atomic bool in_use;
+};
+
+typedef int create_call(struct handle **handle);
+typedef int handle_call(struct handle *handle);
+typedef int nrm2_call(struct handle *handle, int n, const float *x, int incx, float *result);
+typedef int rot_call(struct handle *handle, int64_t n, double *x, int64_t incx, double *y,
+                     int64_t incy, const double *c, const double *s);
+typedef int her2_call(struct handle *handle, int uplo, int n, const float *alpha, const float *x,
+                      int incx, const float *y, int incy, float *a, int lda);
+
+create_call rocblas_create_handle, cublasCreate_v2;
+handle_call rocblas_destroy_handle, cublasDestroy_v2, rocblas_sgemm, cublasSgemm_v2;
+nrm2_call rocblas_snrm2, cublasSnrm2_v2;
+rot_call rocblas_drot_64, cublasDrot_v2_64;
+her2_call rocblas_cher2, cublasCher2_v2;
+
+#endif

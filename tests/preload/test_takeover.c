@@ -1,0 +1,193 @@
+/* A program linked to the stand-in, run under the preload library. */
+#include "../compat/harness.h"
+#include "stand_in.h"
+
+#include <math.h>
+#include <pthread.h>
+
+#define THREADS 4
+#define LONG_VECTOR 250000 /* long enough for nrm2 to use the handle's scratch */
+
+static const struct vendor {
+    create_call *create;
+    handle_call *destroy, *gemm;
+    nrm2_call *nrm2;
+    rot_call *rot;
+    her2_call *her2;
+    int upper, lower, full;
+} rocblas = {rocblas_create_handle,
+             rocblas_destroy_handle,
+             rocblas_sgemm,
+             rocblas_snrm2,
+             rocblas_drot_64,
+             rocblas_cher2,
+             121,
+             122,
+             123},
+  cublas = {cublasCreate_v2,
+            cublasDestroy_v2,
+            cublasSgemm_v2,
+            cublasSnrm2_v2,
+            cublasDrot_v2_64,
+            cublasCher2_v2,
+            1,
+            0,
+            2},
+  *vendor;
+
+static struct handle *handle;
+static const float pair[] = {3, 4};
+
+static int create(void **state)
+{
+    (void)state;
+    return vendor->create(&handle);
+}
+
+static int destroy(void **state)
+{
+    (void)state;
+    return vendor->destroy(handle);
+}
+
+/* The next handle has the same address, and is made under another setting. */
+static void replace_handle(const char *variable, const char *value)
+{
+    const struct handle *before = handle;
+    assert_int_equal(vendor->destroy(handle), 0);
+    setenv(variable, value, 1);
+    assert_int_equal(vendor->create(&handle), 0);
+    unsetenv(variable);
+    setenv("RTCBLAS_BACKEND", "cpu", 1);
+    assert_ptr_equal(handle, before);
+}
+
+TEST(our_routines_are_taken_and_gemm_is_not)
+{
+    float norm = 0;
+    assert_int_equal(vendor->gemm(handle), REAL);
+    assert_true(!vendor->nrm2(handle, 2, pair, 1, &norm) && norm == 5);
+    assert_true(!vendor->nrm2(handle, 2, pair, -1, &norm) && norm == 0);
+
+    const float alpha[] = {1, 2}, x[] = {1, 1, 2, 0}, y[] = {3, 0, 0, 1};
+    const float upper[8] = {-6, 0, 0, 0, 9, -11, 8, 0}, lower[8] = {-6, 0, 9, 11, 0, 0, 8, 0};
+    float a[8] = {0}, b[8] = {0};
+    assert_int_equal(vendor->her2(handle, vendor->upper, 2, alpha, x, 1, y, 1, a, 2), 0);
+    assert_int_equal(vendor->her2(handle, vendor->lower, 2, alpha, x, 1, y, 1, b, 2), 0);
+    for (int i = 0; i < 8; i++)
+        assert_true(a[i] == upper[i] && b[i] == lower[i]);
+}
+
+TEST(bad_arguments_get_the_vendor_s_answer)
+{
+    float norm = 0;
+    assert_int_equal(vendor->nrm2(handle, 7, NULL, 3, &norm), REAL);
+    assert_true(norm == 703);
+    assert_int_equal(vendor->her2(handle, vendor->full, 0, pair, pair, 1, pair, 1, &norm, 1), REAL);
+    assert_int_equal(vendor->nrm2(NULL, 2, pair, 1, &norm), FOREIGN);
+    assert_int_equal(vendor->destroy(NULL), FOREIGN);
+    assert_int_equal(vendor->create(NULL), REAL);
+}
+
+TEST(stream_and_pointer_mode_are_read_at_each_call)
+{
+    static const char *const wanted[] = {"pointer_mode=host stream=0x1000",
+                                         "pointer_mode=device stream=0x2000"};
+    replace_handle("RTCBLAS_LOG", "calls");
+    for (int call = 0; call < 3; call++) {
+        float norm = 0;
+        handle->pointer_mode = call % 2;
+        handle->stream = call % 2 ? (void *)0x2000 : (void *)0x1000;
+        const struct capture capture = capture_stderr();
+        const int status = vendor->nrm2(handle, 2, pair, 1, &norm);
+        assert_non_null(strstr(captured(capture), wanted[call % 2]));
+        assert_true(status == 0 && norm == 5);
+    }
+}
+
+TEST(the_cpu_is_never_a_fallback)
+{
+    float norm = 0;
+    const struct capture capture = capture_stderr();
+    replace_handle("RTCBLAS_BACKEND", "auto");
+    assert_non_null(strstr(captured(capture), "rtcblas-preload: leaving calls to"));
+    assert_int_equal(vendor->nrm2(handle, 2, pair, 1, &norm), REAL);
+    replace_handle("RTCBLAS_BACKEND", "cpu");
+    assert_int_equal(vendor->nrm2(handle, 2, pair, 1, &norm), 0);
+}
+
+TEST(a_missing_kernel_leaves_the_call_to_the_vendor)
+{
+    const double c = 0, s = 1;
+    double x = 1, y = 2;
+    setenv("RTCBLAS_CACHE", "memory", 1);
+    replace_handle("RTCBLAS_COMPILE", "never");
+    unsetenv("RTCBLAS_CACHE");
+    assert_true(vendor->rot(handle, 1, &x, 1, &y, 1, &c, &s) == REAL && x == 1);
+    replace_handle("RTCBLAS_COMPILE", "auto");
+    assert_true(vendor->rot(handle, 1, &x, 1, &y, 1, &c, &s) == 0 && x == 2 && y == -1);
+}
+
+TEST(rocblas_s_own_modes_are_honoured)
+{
+    float norm = 0;
+    handle->size_query = true;
+    assert_int_equal(vendor->nrm2(handle, 2, pair, 1, &norm), vendor == &rocblas ? REAL : 0);
+    handle->size_query = false;
+    handle->alpha_stride = 1;
+    assert_int_equal(vendor->nrm2(handle, 2, pair, 1, &norm), vendor == &rocblas ? REAL : 0);
+    handle->alpha_stride = 0;
+    replace_handle("ROCBLAS_CHECK_NUMERICS", "4");
+    assert_int_equal(vendor->nrm2(handle, 1, &(float){NAN}, 1, &norm), vendor == &rocblas ? 13 : 0);
+}
+
+/* Returns null unless an answer was wrong. */
+static void *share_and_churn(void *vector)
+{
+    const float *x = vector;
+    bool wrong = false;
+    for (int round = 0; round < 100; round++) {
+        struct handle *own[20];
+        float norm = 0;
+        wrong |= vendor->nrm2(handle, LONG_VECTOR, x, 1, &norm) || norm != 500 * x[0];
+        for (int i = 0; i < 20; i++)
+            if (vendor->create(&own[i]))
+                return vector;
+        for (int i = 0; i < 20; i++)
+            wrong |=
+                vendor->nrm2(own[i], 4, x, 1, &norm) || norm != 2 * x[0] || vendor->destroy(own[i]);
+    }
+    return wrong ? vector : NULL;
+}
+
+TEST(threads_share_a_handle_while_others_come_and_go)
+{
+    static float vectors[THREADS][LONG_VECTOR];
+    pthread_t threads[THREADS];
+    for (int t = 0; t < THREADS; t++) {
+        for (int i = 0; i < LONG_VECTOR; i++)
+            vectors[t][i] = (float)(t + 1);
+        assert_int_equal(pthread_create(&threads[t], NULL, share_and_churn, vectors[t]), 0);
+    }
+    for (int t = 0; t < THREADS; t++) {
+        void *wrong = NULL;
+        assert_int_equal(pthread_join(threads[t], &wrong), 0);
+        assert_null(wrong);
+    }
+}
+
+int main(int argc, char **argv)
+{
+#define CASE(test) cmocka_unit_test_setup_teardown(test, create, destroy)
+    const struct CMUnitTest tests[] = {
+        CASE(the_cpu_is_never_a_fallback), /* first: a process warns only once */
+        CASE(our_routines_are_taken_and_gemm_is_not),
+        CASE(bad_arguments_get_the_vendor_s_answer),
+        CASE(stream_and_pointer_mode_are_read_at_each_call),
+        CASE(a_missing_kernel_leaves_the_call_to_the_vendor),
+        CASE(rocblas_s_own_modes_are_honoured),
+        CASE(threads_share_a_handle_while_others_come_and_go),
+    };
+    vendor = argc > 1 && strcmp(argv[1], "cublas") == 0 ? &cublas : &rocblas;
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
