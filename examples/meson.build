@@ -1,1 +1,18 @@
 quickstart = executable('quickstart', 'quickstart.c', dependencies: rtcblas_dep)
+
+example_dependencies = [rtcblas_dep, cc.find_library('m')]
+least_squares = executable('least_squares', 'least_squares.c', dependencies: example_dependencies)
+tridiagonalize = executable('tridiagonalize', 'tridiagonalize.c', dependencies: example_dependencies)
+pytorch_example = files('pytorch_tensors.py')
+
+mpi = dependency(
+  'mpi-c',
+  'mpich',
+  'ompi-c',
+  method: 'pkg-config',
+  include_type: 'system',
+  required: get_option('mpi').disable_auto_if(meson.is_subproject()),
+)
+if mpi.found()
+  mpi_norm = executable('mpi_norm', 'mpi_norm.c', dependencies: [example_dependencies, mpi])
+endif

@@ -1,0 +1,79 @@
+# A sanitized library cannot be loaded into a program that was built without the sanitizer.
+loadable = get_option('b_sanitize') == 'none'
+shared_rtcblas = rtcblas_libraries.get_shared_lib()
+
+has_fortran = add_languages('fortran', native: false, required: get_option('fortran'))
+foreach name, case : {
+  'rtcblas': [fortran_rtcblas, rtcblas_dep, on_guarded_cpu],
+  'rocblas': [fortran_rocblas, rocblas_dep, on_cpu],
+}
+  if has_fortran
+    program = executable('use-' + name, case[0], 'use_@0@.f90'.format(name), dependencies: case[1])
+    test('Fortran: use ' + name, program, env: case[2], suite: 'bindings', timeout: 120)
+  else
+    test('Fortran: use ' + name, python, args: report_skip, suite: 'bindings')
+  endif
+endforeach
+
+cargo = find_program('cargo', required: false)
+if cargo.found() and loadable
+  library_folder = import('fs').parent(shared_rtcblas.full_path())
+  test(
+    'Rust',
+    cargo,
+    args: ['test', '--offline', '--locked', '--manifest-path', files('../../bindings/rust/Cargo.toml')],
+    env: on_guarded_cpu + {
+      'CARGO_TARGET_DIR': meson.current_build_dir() / 'cargo',
+      'RTCBLAS_LIB_DIR': library_folder,
+      'LD_LIBRARY_PATH': library_folder,
+    },
+    depends: shared_rtcblas,
+    suite: 'bindings',
+    timeout: 300,
+  )
+else
+  test('Rust', python, args: report_skip, suite: 'bindings')
+endif
+
+foreach name, program : {'least squares': least_squares, 'tridiagonalize': tridiagonalize}
+  test(name, program, env: on_guarded_cpu, suite: 'examples', timeout: 120)
+endforeach
+
+mpiexec = find_program('mpiexec', required: get_option('mpi'))
+if mpi.found() and mpiexec.found()
+  test(
+    'MPI',
+    python,
+    args: [files('test_mpi_example.py'), '-v'],
+    env: on_cpu + {
+      'MPIEXEC': mpiexec.full_path(),
+      'MPI_EXAMPLE': mpi_norm.full_path(),
+      'ASAN_OPTIONS': 'detect_leaks=0', # MPI libraries leak
+      'OMPI_MCA_rmaps_base_oversubscribe': '1',
+      'PRTE_MCA_rmaps_default_mapping_policy': ':oversubscribe',
+    },
+    depends: mpi_norm,
+    suite: 'examples',
+    timeout: 120,
+  )
+else
+  test('MPI', python, args: report_skip, suite: 'examples')
+endif
+
+# It uses the GPU if PyTorch has one, and otherwise the CPU.
+test(
+  'PyTorch',
+  python,
+  args: loadable ? [pytorch_example, shared_rtcblas] : report_skip,
+  env: test_env,
+  suite: 'examples',
+  timeout: 300,
+)
+test(
+  'PyTorch on a GPU',
+  python,
+  args: loadable ? [pytorch_example, '--gpu', shared_rtcblas] : report_skip,
+  env: test_env,
+  suite: 'gpu',
+  timeout: 300,
+)

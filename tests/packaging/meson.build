@@ -1,0 +1,8 @@
+test(
+  'packages',
+  python,
+  args: [files('test_packaging.py'), '-v'],
+  env: on_cpu,
+  suite: 'packaging',
+  timeout: 600,
+)

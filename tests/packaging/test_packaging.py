@@ -1,0 +1,130 @@
+"""The committed tree as users get it: installed from the dist tarball, and as a subproject."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+SKIPPED = 77
+QUICK = "--buildtype=plain"  # these tests are not about the optimiser
+OUTPUT = {
+    "quickstart": "|(3e20, 4e20)| = 5e+20",
+    "nrm2": "norm of 1..100000",
+    "her2": "all 71289 entries are right",
+    "rotmg": "every null argument was refused",
+}
+WRAP = """[wrap-git]
+url = {url}
+revision = head
+
+[provide]
+dependency_names = rtcblas, rtcblas-rocblas, rtcblas-hipblas
+"""
+
+
+def run(*command, cwd=None, **variables):
+    environment = {**os.environ, **{name: str(value) for name, value in variables.items()}}
+    result = subprocess.run(command, cwd=cwd, env=environment, text=True, capture_output=True)
+    if result.returncode:
+        raise AssertionError(f"{command} failed:\n{result.stdout}{result.stderr}")
+    return result.stdout
+
+
+class Consumer(unittest.TestCase):
+    """Each test has a user's project in a folder of its own."""
+
+    def setUp(self):
+        self.project = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.project)
+        for folder in ("tests/packaging/consumer", "tests/compat/samples"):
+            shutil.copytree(ROOT / folder, self.project, dirs_exist_ok=True)
+        shutil.copy(ROOT / "examples/quickstart.c", self.project)
+
+    def require(self, program):
+        if not shutil.which(program):
+            self.skipTest(f"no {program}")
+
+    def check_built_programs(self):
+        for name in ("quickstart", "nrm2", "her2"):
+            self.assertIn(OUTPUT[name], run(self.project / "build" / name))
+
+
+class Installed(Consumer):
+    @classmethod
+    def setUpClass(cls):
+        top = Path(tempfile.mkdtemp())
+        cls.addClassCleanup(shutil.rmtree, top)
+        work, cls.prefix = top / "work", top / "prefix"
+        run("git", "clone", ROOT, work / "clone")
+        run("meson", "setup", "build", "-Dtests=disabled", cwd=work / "clone")
+        run("meson", "dist", "-C", "build", "--no-tests", "--formats=gztar", cwd=work / "clone")
+        (tarball,) = work.glob("clone/build/meson-dist/*.tar.gz")
+        run("tar", "xf", tarball, cwd=work)
+        (source,) = work.glob("rtcblas-*")
+        options = [QUICK, "-Dtests=disabled", f"--prefix={cls.prefix}", "--libdir=lib"]
+        run("meson", "setup", "build", *options, cwd=source)
+        run("meson", "install", "-C", "build", cwd=source)
+        shutil.rmtree(work)
+
+    def build_and_run(self, package, *command):
+        libraries = self.prefix / "lib"
+        flags = run("pkg-config", "--cflags", "--libs", package, PKG_CONFIG_PATH=libraries / "pkgconfig")
+        run(*command, *shlex.split(flags), cwd=self.project)
+        return run(self.project / "a.out", LD_LIBRARY_PATH=libraries)
+
+    def test_pkg_config(self):
+        packages = ["rtcblas", "rtcblas-rocblas", "rtcblas-hipblas", "rtcblas-rocblas"]
+        for (name, output), package in zip(OUTPUT.items(), packages):
+            with self.subTest(name):
+                self.assertIn(output, self.build_and_run(package, "cc", f"{name}.c"))
+
+    def test_pkg_config_from_cpp(self):
+        self.require("c++")
+        for name, package in {"her2": "rtcblas-hipblas", "rotmg": "rtcblas-rocblas"}.items():
+            self.assertIn(OUTPUT[name], self.build_and_run(package, "c++", "-xc++", f"{name}.c"))
+
+    def test_pkg_config_from_fortran(self):
+        self.require("gfortran")
+        for name, package in {"rtcblas": "rtcblas-fortran", "rocblas": "rtcblas-rocblas"}.items():
+            source = ROOT / f"tests/bindings/use_{name}.f90"
+            self.assertEqual(self.build_and_run(package, "gfortran", source), "")
+
+    def test_cmake_with_the_prefix_moved(self):
+        self.require("cmake")
+        moved = self.prefix.rename(self.project / "moved")
+        self.addCleanup(moved.rename, self.prefix)
+        run("cmake", "-B", "build", "-GNinja", f"-DCMAKE_PREFIX_PATH={moved}", cwd=self.project)
+        run("cmake", "--build", "build", cwd=self.project)
+        self.check_built_programs()
+
+    def test_the_preload_library_finds_rtcblas(self):
+        listing = run("ldd", self.prefix / "lib/librtcblas-preload.so")
+        self.assertIn(f"{self.prefix}/lib/librtcblas.so.0", listing)
+
+    def test_nothing_shadows_the_vendors(self):
+        paths = [*self.prefix.glob("include/*"), *self.prefix.glob("lib/*.so*")]
+        paths += [*self.prefix.glob("lib/pkgconfig/*"), *self.prefix.glob("lib/cmake/*")]
+        self.assertGreater(len(paths), 10)
+        for path in paths:
+            self.assertRegex(path.name, "^(lib)?rtcblas")
+
+
+class Subproject(Consumer):
+    def test_from_a_git_url(self):
+        (self.project / "subprojects").mkdir()
+        (self.project / "subprojects/rtcblas.wrap").write_text(WRAP.format(url=ROOT.as_uri()))
+        run("meson", "setup", "build", QUICK, "--force-fallback-for=rtcblas", cwd=self.project)
+        run("meson", "compile", "-C", "build", cwd=self.project)
+        self.check_built_programs()
+
+
+if __name__ == "__main__":
+    if not (ROOT / ".git").exists() or not all(map(shutil.which, ("git", "meson"))):
+        print("skipped: this needs a git checkout, git and meson")
+        sys.exit(SKIPPED)
+    unittest.main()
