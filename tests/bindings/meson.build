@@ -5,7 +5,7 @@ shared_rtcblas = rtcblas_libraries.get_shared_lib()
 has_fortran = add_languages('fortran', native: false, required: get_option('fortran'))
 foreach name, case : {
   'rtcblas': [fortran_rtcblas, rtcblas_dep, on_guarded_cpu],
-  'rocblas': [fortran_rocblas, rocblas_dep, on_cpu],
+  'rocblas': [fortran_rocblas, rocblas_dep, on_plain_cpu],
 }
   if has_fortran
     program = executable('use-' + name, case[0], 'use_@0@.f90'.format(name), dependencies: case[1])
@@ -45,7 +45,7 @@ if mpi.found() and mpiexec.found()
     'MPI',
     python,
     args: [files('test_mpi_example.py'), '-v'],
-    env: on_cpu + {
+    env: on_plain_cpu + {
       'MPIEXEC': mpiexec.full_path(),
       'MPI_EXAMPLE': mpi_norm.full_path(),
       'ASAN_OPTIONS': 'detect_leaks=0', # MPI libraries leak

@@ -1,13 +1,13 @@
 # The arguments that make `python` report a skipped test.
 report_skip = ['-c', 'raise SystemExit(77)']
 
-on_cpu = test_env + {'RTCBLAS_BACKEND': 'cpu', 'RTCBLAS_CPU_WAVE': '1'}
-on_guarded_cpu = on_cpu + {'RTCBLAS_CPU_WAVE': '32'} # host code cannot read device memory
+on_plain_cpu = test_env + {'RTCBLAS_BACKEND': 'cpu', 'RTCBLAS_CPU_WAVE': '1'}
+on_guarded_cpu = on_plain_cpu + {'RTCBLAS_CPU_WAVE': '32'} # host code cannot read device memory
 
 foreach case : [
-  ['rocblas', 'test_rocblas.c', rocblas_dep, [], on_cpu],
-  ['hipblas', 'test_hipblas.c', hipblas_dep, [], on_cpu],
-  ['hipblas-v2', 'test_hipblas.c', hipblas_dep, ['-DHIPBLAS_V2'], on_cpu],
+  ['rocblas', 'test_rocblas.c', rocblas_dep, [], on_plain_cpu],
+  ['hipblas', 'test_hipblas.c', hipblas_dep, [], on_plain_cpu],
+  ['hipblas-v2', 'test_hipblas.c', hipblas_dep, ['-DHIPBLAS_V2'], on_plain_cpu],
   ['transfers', 'test_transfers.c', rocblas_dep, [], on_guarded_cpu],
 ]
   program = executable('test-' + case[0], case[1], dependencies: [case[2], cmocka], c_args: case[3])

@@ -2,7 +2,7 @@
 preloading = test_env + {'ASAN_OPTIONS': 'verify_asan_link_order=0'}
 
 # With any GPU hidden, RTCBLAS_BACKEND=cpu lets the preload library serve the stand-in.
-with_stand_in = preloading + on_cpu + {
+with_stand_in = preloading + on_plain_cpu + {
   'LD_PRELOAD': preload_library.full_path(),
   'CUDA_VISIBLE_DEVICES': '-1',
   'HIP_VISIBLE_DEVICES': '-1',
