@@ -1,6 +1,6 @@
 """The rocBLAS and hipBLAS headers compile everywhere and declare exactly the vendors' signatures.
 
-The signatures here are written from the vendors' documentation, not from tools/api/table.py.
+The signatures here are written from the vendors' interfaces, not from tools/api/table.py.
 """
 
 import itertools
@@ -18,7 +18,8 @@ FLAGS = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror"] + [
 OURS = "#include <rocblas/rocblas.h>\n#include <hipblas/hipblas.h>\n"
 HIPS = "#include <hip/hip_runtime_api.h>\n#include <hip/hip_complex.h>\n"
 AMD = "-D__HIP_PLATFORM_AMD__"
-LANGUAGES = [("cc", "c", "c99"), ("cc", "c", "c11"), ("c++", "c++", "c++11"), ("c++", "c++", "c++17")]
+LANGUAGES = [("cc", "c", "c99"), ("cc", "c", "c11")]
+LANGUAGES += [("c++", "c++", "c++11"), ("c++", "c++", "c++17")]
 MACROS = ["-DNOTHING", "-DHIPBLAS_V2", "-DROCM_MATHLIBS_API_USE_HIP_COMPLEX"]
 
 # T: data, R: its real type, S: the sine's. "@" is a pointer, or when batched an array of them.
@@ -70,8 +71,8 @@ def hipblas_signatures(types):
 
 
 def exported(variable):
-    listing = subprocess.check_output(["nm", "-D", "--defined-only", os.environ[variable]], text=True)
-    return set(re.findall(r" T (\w+)", listing))
+    command = ["nm", "-D", "--defined-only", os.environ[variable]]
+    return set(re.findall(r" T (\w+)", subprocess.check_output(command, text=True)))
 
 
 def routines_among(names):
@@ -114,8 +115,9 @@ class Headers(unittest.TestCase):
                     self.compile(text + call % use, AMD, macro, language=language)
 
     def test_complex_class(self):
-        text = """constexpr rocblas_float_complex z = rocblas_float_complex(1, 2) * std::complex<float>(3, 4);
-            static_assert(z.real() == -5 && z.imag() == 10 && z - 1 == -(rocblas_float_complex(6, -10)));
+        text = """using C = rocblas_float_complex;
+            constexpr C z = C(1, 2) * std::complex<float>(3, 4);
+            static_assert(z.real() == -5 && z.imag() == 10 && z - 1 == -C(6, -10));
             static_assert(std::is_trivial<hipblasComplex>() && sizeof(hipblasDoubleComplex) == 16);
             static_assert(!std::is_same<hipblasComplex, rocblas_float_complex>());"""
         self.compile(OURS + text, language=LANGUAGES[3])
@@ -124,8 +126,8 @@ class Headers(unittest.TestCase):
         self.check_types(rocblas_signatures(), "rocblas_status", "rocblas_handle")
 
     def test_hipblas_signatures(self):
-        self.check_types(hipblas_signatures(HIPBLAS_TYPES), "hipblasStatus_t", "void *")
-        self.check_types(hipblas_signatures(HIPBLAS_V2_TYPES), "hipblasStatus_t", "void *", MACROS[1])
+        for types, macro in zip((HIPBLAS_TYPES, HIPBLAS_V2_TYPES), MACROS):
+            self.check_types(hipblas_signatures(types), "hipblasStatus_t", "void *", macro)
 
     def test_missing_routines_are_not_declared(self):
         for name in ("rocblas_sgemm", "hipblasSgemm", "rocblas_chpr2"):

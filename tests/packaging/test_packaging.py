@@ -73,7 +73,8 @@ class Installed(Consumer):
 
     def build_and_run(self, package, *command):
         libraries = self.prefix / "lib"
-        flags = run("pkg-config", "--cflags", "--libs", package, PKG_CONFIG_PATH=libraries / "pkgconfig")
+        query = ["pkg-config", "--cflags", "--libs", package]
+        flags = run(*query, PKG_CONFIG_PATH=libraries / "pkgconfig")
         run(*command, *shlex.split(flags), cwd=self.project)
         return run(self.project / "a.out", LD_LIBRARY_PATH=libraries)
 
