@@ -34,7 +34,9 @@ hipblas_library = shared_library(
   objects: rocblas_library.extract_all_objects(recursive: false),
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'hipblas.map',
   link_depends: 'hipblas.map',
-  kwargs: compat_settings + compat_version + {'include_directories': [compat_includes, hipblas_includes]},
+  kwargs: compat_settings + compat_version + {
+    'include_directories': [compat_includes, hipblas_includes],
+  },
 )
 
 rocblas_dep = declare_dependency(
@@ -50,7 +52,10 @@ hipblas_dep = declare_dependency(
 
 install_subdir('../../include/rtcblas-compat', install_dir: get_option('includedir'))
 
-foreach layer : [['rocBLAS', rocblas_library, rocblas_dep], ['hipBLAS', hipblas_library, hipblas_dep]]
+foreach layer : [
+  ['rocBLAS', rocblas_library, rocblas_dep],
+  ['hipBLAS', hipblas_library, hipblas_dep],
+]
   package = 'rtcblas-' + layer[0].to_lower()
   meson.override_dependency(package, layer[2])
   install_subdir('../../include' / package, install_dir: get_option('includedir'))

@@ -10,5 +10,5 @@ preload_library = shared_library(
   'rocblas_routines.c',
   'takeover.c',
   'twins.c',
-  kwargs: compat_settings + {'dependencies': [rtcblas_dep, dependency('threads'), dependency('dl')]},
+  kwargs: compat_settings + {'dependencies': [rtcblas_dep, system_dependencies]},
 )

@@ -21,7 +21,8 @@ if cargo.found() and loadable
   test(
     'Rust',
     cargo,
-    args: ['test', '--offline', '--locked', '--manifest-path', files('../../bindings/rust/Cargo.toml')],
+    args: ['test', '--offline', '--locked'],
+    workdir: meson.project_source_root() / 'bindings/rust',
     env: on_guarded_cpu + {
       'CARGO_TARGET_DIR': meson.current_build_dir() / 'cargo',
       'RTCBLAS_LIB_DIR': library_folder,

@@ -4,15 +4,20 @@ preloading = test_env + {'ASAN_OPTIONS': 'verify_asan_link_order=0'}
 # With any GPU hidden, RTCBLAS_BACKEND=cpu lets the preload library serve the stand-in.
 with_stand_in = preloading + on_plain_cpu + {
   'LD_PRELOAD': preload_library.full_path(),
+  'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'CUDA_VISIBLE_DEVICES': '-1',
   'HIP_VISIBLE_DEVICES': '-1',
 }
 
-# Two releases of the stand-in, whose symbols carry the library's name as a version, as cuBLAS's do.
+# Two releases of the stand-in. As in cuBLAS, each symbol's version is its library's name.
 stand_ins = []
 plugins = []
 foreach release : ['1', '2']
-  stand_ins += shared_library('stand-in-' + release, 'stand_in.c', link_args: '-Wl,--default-symver')
+  stand_ins += shared_library(
+    'stand-in-' + release,
+    'stand_in.c',
+    link_args: '-Wl,--default-symver',
+  )
   plugins += shared_module('plugin-' + release, 'plugin.c', link_with: stand_ins[-1])
 endforeach
 
@@ -29,7 +34,15 @@ foreach name, command : {
   'cuBLAS stand-in': [takeover_test, 'cublas'],
   'local libraries': [local_test, plugins],
 }
-  test(name, command[0], args: command[1], env: with_stand_in, depends: preload_library, suite: 'preload', timeout: 120)
+  test(
+    name,
+    command[0],
+    args: command[1],
+    env: with_stand_in,
+    depends: preload_library,
+    suite: 'preload',
+    timeout: 120,
+  )
 endforeach
 
 toolkit_cublas = cc.find_library('cublas', dirs: toolkit_folder / 'lib64', required: false)

@@ -45,6 +45,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(each_plugin_keeps_its_own_version),
         cmocka_unit_test(a_caller_that_is_not_linked_to_it_finds_it_too),
     };
+    unsetenv("LD_PRELOAD"); /* a sanitized library would upset the kernels' compiler */
     plugins = argv + 1;
     return argc != 3 || cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -188,6 +188,7 @@ int main(int argc, char **argv)
         CASE(rocblas_s_own_modes_are_honoured),
         CASE(threads_share_a_handle_while_others_come_and_go),
     };
+    unsetenv("LD_PRELOAD"); /* a sanitized library would upset the kernels' compiler */
     vendor = argc > 1 && strcmp(argv[1], "cublas") == 0 ? &cublas : &rocblas;
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
