@@ -9,9 +9,9 @@ foreach name, case : {
 }
   if has_fortran
     program = executable('use-' + name, case[0], 'use_@0@.f90'.format(name), dependencies: case[1])
-    test('Fortran: use ' + name, program, env: case[2], suite: 'bindings', timeout: 120)
+    test('Fortran module ' + name, program, env: case[2], suite: 'bindings', timeout: 120)
   else
-    test('Fortran: use ' + name, python, args: report_skip, suite: 'bindings')
+    test('Fortran module ' + name, python, args: report_skip, suite: 'bindings')
   endif
 endforeach
 
