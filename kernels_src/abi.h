@@ -13,7 +13,7 @@ typedef long long rtc_i64;
 /* Threads per block on a GPU. The cpu back end's quick geometry has one thread per block instead,
  * which takes RTC_SERIAL_RUN consecutive pieces of work where a GPU thread takes one. */
 #define RTC_GPU_BLOCK_BITS 8
-#define RTC_SERIAL_RUN 1024
+#define RTC_SERIAL_RUN 512
 
 /* Shuffles stay inside teams of 32 lanes, so no kernel depends on the wave size. */
 #define RTC_TEAM_BITS 5
@@ -27,8 +27,8 @@ typedef long long rtc_i64;
 /* Columns that a her2 or syr2 thread has in flight. */
 #define RTC_RANK2_COLUMNS(element_bytes) ((element_bytes) == 4 ? 8 : 4)
 
-#define RTC_MOST_STRIDED_PAIRS 4 /* that a rot thread has in flight, at increments other than +-1 \
-                                  */
+/* The most pairs that a rot thread has in flight at increments other than +-1. */
+#define RTC_MOST_STRIDED_PAIRS 4
 
 /* Item i of a batch starts at address + i * step, or, in a pointer array, at address[i] + step. */
 struct rtc_operand {

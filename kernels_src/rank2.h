@@ -17,11 +17,12 @@ RTC_FN element_t prime(element_t a)
 
 RTC_FN element_t add_product(element_t sum, element_t a, element_t b)
 {
-    sum.part[0] = mad(a.part[0], b.part[0], sum.part[0]);
-    if (RTC_WIDTH == 2) {
-        sum.part[0] = mad(-a.part[RTC_IMAG], b.part[RTC_IMAG], sum.part[0]);
-        sum.part[RTC_IMAG] = mad(a.part[0], b.part[RTC_IMAG], sum.part[RTC_IMAG]);
-        sum.part[RTC_IMAG] = mad(a.part[RTC_IMAG], b.part[0], sum.part[RTC_IMAG]);
+    RTC_UNROLL
+    for (int k = 0; k < RTC_WIDTH; k++) {
+        sum.part[k] = mad(a.part[k], b.part[0], sum.part[k]);
+        if (RTC_WIDTH == 2)
+            sum.part[k] =
+                mad(a.part[RTC_IMAG - k], k ? b.part[RTC_IMAG] : -b.part[RTC_IMAG], sum.part[k]);
     }
     return sum;
 }
@@ -33,42 +34,97 @@ typedef struct {
     int column, row; /* the first of the patch */
 } patch_t;
 
-/* `inside` promises that the whole patch is in the triangle and off the diagonal. */
-RTC_FN void update_patch(const struct rtc_rank2_args *args, const patch_t *p, int inside, int whole)
+/* What a row contributes to each of its elements: alpha x[i] and alpha' y[i]. */
+typedef struct {
+    element_t alpha_x, alpha_y;
+} row_t;
+
+RTC_FN row_t scale_row(element_t alpha, element_t x_i, element_t y_i)
+{
+    const row_t row = {add_product(zero_element(), alpha, x_i),
+                       add_product(zero_element(), prime(alpha), y_i)};
+    return row;
+}
+
+#if RTC_RUN == 1
+
+/* A patch of one row, with every load in flight before the first store. */
+RTC_FN void update_patch(const struct rtc_rank2_args *args, const patch_t *p, int whole)
 {
     const rtc_i64 incx = RTC_INC(RTC_INCX, args->incx), incy = RTC_INC(RTC_INCY, args->incy);
     const element_t *x_j = p->x + p->column * incx, *y_j = p->y + p->column * incy;
-
-    for (int run = 0, i = p->row; run < RTC_RUN && (inside || i < args->n); run++, i++) {
-        /* Columns first..last of the strip are row i's part of the triangle. */
-        const int diagonal = i - p->column, first = args->upper ? diagonal : 0;
-        const int last = args->upper ? args->n - 1 - p->column : diagonal;
-        element_t *row = p->a + i + p->column * args->lda;
-        element_t a[RTC_COLUMNS], x[RTC_COLUMNS], y[RTC_COLUMNS];
-        const element_t x_i = load_element(p->x + i * incx, whole);
-        const element_t y_i = load_element(p->y + i * incy, whole);
-        RTC_UNROLL
-        for (int k = 0; k < RTC_COLUMNS; k++) {
-            a[k] = x[k] = y[k] = zero_element();
-            if (inside || (k >= first && k <= last)) {
-                a[k] = load_element(row + k * args->lda, whole);
-                x[k] = load_element(x_j + k * incx, whole);
-                y[k] = load_element(y_j + k * incy, whole);
-            }
-        }
-
-        const element_t alpha_x = add_product(zero_element(), p->alpha, x_i);
-        const element_t alpha_y = add_product(zero_element(), prime(p->alpha), y_i);
-        RTC_UNROLL
-        for (int k = 0; k < RTC_COLUMNS; k++) {
-            a[k] = add_product(add_product(a[k], alpha_x, prime(y[k])), alpha_y, prime(x[k]));
-            if (RTC_CONJUGATE && !inside && k == diagonal)
-                a[k].part[RTC_IMAG] = 0;
-            if (inside || (k >= first && k <= last))
-                store_element(row + k * args->lda, a[k], whole);
+    /* Columns first..last of the strip are the row's part of the triangle. */
+    const int diagonal = p->row - p->column, first = args->upper ? diagonal : 0;
+    const int last = args->upper ? args->n - 1 - p->column : diagonal;
+    element_t *at = p->a + p->row + p->column * args->lda;
+    element_t a[RTC_COLUMNS], x[RTC_COLUMNS], y[RTC_COLUMNS];
+    const element_t x_i = load_element(p->x + p->row * incx, whole);
+    const element_t y_i = load_element(p->y + p->row * incy, whole);
+    RTC_UNROLL
+    for (int k = 0; k < RTC_COLUMNS; k++) {
+        a[k] = x[k] = y[k] = zero_element();
+        if (k >= first && k <= last) {
+            a[k] = load_element(at + k * args->lda, whole);
+            x[k] = load_element(x_j + k * incx, whole);
+            y[k] = load_element(y_j + k * incy, whole);
         }
     }
+
+    const row_t row = scale_row(p->alpha, x_i, y_i);
+    RTC_UNROLL
+    for (int k = 0; k < RTC_COLUMNS; k++) {
+        a[k] = add_product(add_product(a[k], row.alpha_x, prime(y[k])), row.alpha_y, prime(x[k]));
+        if (RTC_CONJUGATE && k == diagonal)
+            a[k].part[RTC_IMAG] = 0;
+        if (k >= first && k <= last)
+            store_element(at + k * args->lda, a[k], whole);
+    }
 }
+
+#else
+
+/* A patch of many rows, a column at a time. With alpha x and alpha' y laid out both plain and times
+ * i, a column is the same few multiply-adds on a run of reals, which a CPU's compiler vectorises.
+ */
+RTC_FN void update_patch(const struct rtc_rank2_args *args, const patch_t *p, int whole)
+{
+    const rtc_i64 incx = RTC_INC(RTC_INCX, args->incx), incy = RTC_INC(RTC_INCY, args->incy);
+    const int limit =
+        args->upper && p->column + RTC_COLUMNS < args->n ? p->column + RTC_COLUMNS : args->n;
+    const int start = !args->upper && p->column > p->row ? p->column - p->row : 0;
+    const int rows = limit - p->row < RTC_RUN ? limit - p->row : RTC_RUN;
+    real_t terms[2][RTC_WIDTH][RTC_RUN * RTC_WIDTH];
+    for (int i = start; i < rows; i++) {
+        const row_t row = scale_row(p->alpha, load_element(p->x + (p->row + i) * incx, whole),
+                                    load_element(p->y + (p->row + i) * incy, whole));
+        RTC_UNROLL
+        for (int t = 0; t < 2; t++) {
+            const element_t term = t ? row.alpha_y : row.alpha_x;
+            terms[t][RTC_IMAG][i * RTC_WIDTH] = -term.part[RTC_IMAG];
+            terms[t][RTC_IMAG][i * RTC_WIDTH + RTC_IMAG] = term.part[0];
+            terms[t][0][i * RTC_WIDTH] = term.part[0];
+            terms[t][0][i * RTC_WIDTH + RTC_IMAG] = term.part[RTC_IMAG];
+        }
+    }
+    for (int j = p->column; j < p->column + RTC_COLUMNS && j < args->n; j++) {
+        const element_t factors[2] = {prime(p->y[j * incy]), prime(p->x[j * incx])};
+        const int diagonal = j - p->row, begin = args->upper || diagonal < 0 ? 0 : diagonal;
+        const int end = args->upper && diagonal < rows ? diagonal + 1 : rows;
+        real_t *a = (real_t *)(p->a + p->row + j * args->lda);
+        for (int r = begin * RTC_WIDTH; r < end * RTC_WIDTH; r++) {
+            real_t sum = a[r];
+            RTC_UNROLL
+            for (int k = 0; k < 2 * RTC_WIDTH; k++)
+                sum = mad(terms[k / RTC_WIDTH][k % RTC_WIDTH][r],
+                          factors[k / RTC_WIDTH].part[k % RTC_WIDTH], sum);
+            a[r] = sum;
+        }
+        if (RTC_CONJUGATE && diagonal >= 0 && diagonal < rows)
+            a[diagonal * RTC_WIDTH + RTC_IMAG] = 0;
+    }
+}
+
+#endif
 
 /* The rows that a strip spans, widened to multiples of row_align so that waves start on cache
  * lines. Returns their count. */
@@ -89,7 +145,7 @@ RTC_FN int find_patch(const struct rtc_rank2_args *args, int fold, int depth, pa
     depth -= is_second ? first_rows : 0;
     p->column = strip * RTC_COLUMNS;
     p->row = begin + depth;
-    return depth < rows && !(is_second && strip == fold);
+    return depth < rows && p->row < args->n && !(is_second && strip == fold);
 }
 
 /* Returns 0 if alpha is zero, before anything else is read. */
@@ -131,14 +187,9 @@ RTC_KERNEL(main, struct rtc_rank2_args,
         if (!find_patch(&args, fold, depth * RTC_RUN, &p) ||
             !load_operands(&args, (rtc_i64)item, &p))
             continue;
-        /* Only a thread with many rows gains from a second copy without the tests. */
-        const int below = p.row >= p.column + RTC_COLUMNS && p.row + RTC_RUN <= args.n;
-        const int above = p.row + RTC_RUN <= p.column && p.column + RTC_COLUMNS <= args.n;
-        if (RTC_RUN > 1 && (args.upper ? above : below))
-            update_patch(&args, &p, 1, 0);
-        else if (moves_whole((rtc_u64)p.x | (rtc_u64)p.y | (rtc_u64)p.a))
-            update_patch(&args, &p, 0, 1);
+        if (moves_whole((rtc_u64)p.x | (rtc_u64)p.y | (rtc_u64)p.a))
+            update_patch(&args, &p, 1);
         else
-            update_patch(&args, &p, 0, 0);
+            update_patch(&args, &p, 0);
     }
 }

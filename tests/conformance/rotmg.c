@@ -86,7 +86,8 @@ static void expect_invariants(struct array o[5], int64_t item)
     const long double new_x1 = array_take(&o[X1], item, 0);
     const long double q1 = d1 * x1 * x1, q2 = d2 * y1 * y1;
     if (q1 + q2 < 0) { /* no real rotation exists */
-        assert_true(flag == -1 && !h11 && !h21 && !h12 && !h22 && !e1 && !e2 && !new_x1);
+        assert_true(flag == -1 && h11 == 0 && h21 == 0 && h12 == 0 && h22 == 0);
+        assert_true(e1 == 0 && e2 == 0 && new_x1 == 0);
         return;
     }
 
