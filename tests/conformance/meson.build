@@ -16,8 +16,13 @@ conformance = executable(
   dependencies: support_dep,
 )
 
+on_quick_cpu = {'RTCBLAS_BACKEND': 'cpu', 'RTCBLAS_CPU_WAVE': '1'}
+if get_option('b_sanitize') == 'address,undefined' and cc.get_id() == 'gcc'
+  on_quick_cpu += {'RTCBLAS_CPU_COMPILER': meson.current_source_dir() / 'sanitizing_cc.sh'}
+endif
+
 configurations = {
-  'cpu': {'RTCBLAS_BACKEND': 'cpu', 'RTCBLAS_CPU_WAVE': '1'},
+  'cpu': on_quick_cpu,
   'cpu wave 32': {'RTCBLAS_BACKEND': 'cpu', 'RTCBLAS_CPU_WAVE': '32'},
   'cpu wave 64': {'RTCBLAS_BACKEND': 'cpu', 'RTCBLAS_CPU_WAVE': '64'},
   'gpu': {'RTCBLAS_BACKEND': 'gpu'},

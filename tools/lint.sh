@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Runs every formatter, linter and type checker. It needs the build folder that test.sh makes.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+. tools/setup.sh
+
+for tool in clang-format clang-tidy flake8 mypy shellcheck git; do
+    need "$tool" "$tool" --version
+done
+install_missing
+
+tools/format.sh --check
+flake8 tools examples tests
+mypy --strict tools/*.py tools/api examples/*.py
+git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck -x
+cargo fmt --check --manifest-path bindings/rust/Cargo.toml
+cargo clippy --quiet --manifest-path bindings/rust/Cargo.toml --all-targets -- -D warnings
+
+# One file a process, since clang-tidy 14 carries state from one to the next. Findings go to stdout.
+tidy() {
+    xargs -0 -P "$(nproc)" -I{} clang-tidy --quiet {} "$@" 2> >(grep -v 'warnings\? generated' >&2)
+}
+git ls-files '*.c' | grep -Ff <(sed -n 's|.*"file": "\.\./\(.*\.c\)".*|\1|p' \
+    "$BUILD/compile_commands.json") | tr '\n' '\0' | tidy -p "$BUILD"
+
+# The kernels are linted as the cpu back end compiles them, in both geometries.
+kernels=$(mktemp -d)
+trap 'rm -r "$kernels"' EXIT
+RTCBLAS_CPU_COMPILER=$PWD/tools/keep_source.sh KEEP_SOURCE_IN=$kernels \
+    "$BUILD/tools/warm/rtc-warm" --quiet --arch cpu --type d,c,f16 --cache-dir "$kernels/cache"
+for wave in 0 1; do
+    printf '%s\0' "$kernels"/*.c |
+        tidy --config-file=kernels_src/.clang-tidy -- -std=gnu11 -DRTC_CPU_WAVE=$wave
+done
