@@ -153,6 +153,15 @@ bool rtc_library_chosen(const char *variable, char **path)
     return true;
 }
 
+rtcblas_status rtc_library_blame(const char *variable, rtcblas_status status)
+{
+    char *value = status ? rtc_setting_text(variable) : NULL;
+    if (value)
+        rtc_set_error("%s (%s is \"%s\")", rtcblas_last_error(), variable, value);
+    free(value);
+    return status;
+}
+
 /* The two ends of a binary hold its build id, if it has one, and its symbol and section tables. */
 static int sample_file(const char *path, struct rtc_buffer *samples)
 {

@@ -21,6 +21,9 @@ char *rtc_library_search(const struct rtc_library *library);
 /* True if `variable` decides the matter: *path is then its value, or null for "none". */
 bool rtc_library_chosen(const char *variable, char **path);
 
+/* Returns `status`, and adds to a failure's reason that `variable` is set, if it is. */
+rtcblas_status rtc_library_blame(const char *variable, rtcblas_status status);
+
 /* The first file's real name and a hash of samples of all the files, so that it is the same for
  * copies and differs between builds. */
 rtcblas_status rtc_identify_files(const char *const *paths, size_t count,

@@ -42,7 +42,7 @@ static const struct word numerics_modes[] = {
     {NULL, 0}};
 
 enum syntax {
-    TEXT,
+    PATH,      /* or several, with colons */
     WORD,      /* one of `words` */
     WORD_LIST, /* several, with commas, or their sum as a number up to `most` */
     COUNT,     /* from 1 to `most` */
@@ -106,7 +106,7 @@ bool rtc_parse_size(const char *text, uint64_t *bytes)
 {
     static const char units[] = "KMG";
     char *end = NULL;
-    if (!parse_digits(text, bytes, &end))
+    if (!parse_digits(text, bytes, &end) || *bytes == 0)
         return false;
     if (!*end)
         return true;
@@ -133,12 +133,24 @@ static bool parse_words(const struct variable *variable, const char *text, uint6
     return true;
 }
 
+/* A Dockerfile's ENV, say, leaves a tilde as it is, and a folder named "~" is a trap for rm. */
+rtcblas_status rtc_check_path(const char *setting, const char *path)
+{
+    if (path[0] != '~' && !strstr(path, ":~/"))
+        return rtcblas_status_success;
+    return rtc_fail(rtcblas_status_invalid_value,
+                    "%s is \"%.200s\"; only a shell expands ~, so give the whole path", setting,
+                    path);
+}
+
 static rtcblas_status parse(const struct variable *variable, const char *text, uint64_t *value)
 {
     char *end = NULL;
     *value = variable->fallback;
-    if (!text || !*text || variable->syntax == TEXT)
+    if (!text || !*text)
         return rtcblas_status_success;
+    if (variable->syntax == PATH)
+        return rtc_check_path(variable->name, text);
     const bool in_range = variable->most && parse_digits(text, value, &end) && !*end &&
                           *value <= variable->most && (*value > 0 || variable->syntax != COUNT);
     if (in_range || (variable->words && parse_words(variable, text, value)) ||
@@ -152,7 +164,7 @@ static rtcblas_status parse(const struct variable *variable, const char *text, u
         rtc_buffer_printf(&valid, "%sa number from %d to %d", valid.size ? ", or " : "",
                           variable->syntax == COUNT, (int)variable->most);
     if (variable->syntax == SIZE)
-        rtc_buffer_printf(&valid, "a number of bytes, such as 500K, 256M or 2G");
+        rtc_buffer_printf(&valid, "a number of bytes above 0, such as 500K, 256M or 2G");
     rtc_set_error("%s is \"%.200s\"; it takes %s", variable->name, text, rtc_buffer_text(&valid));
     rtc_buffer_free(&valid);
     return rtcblas_status_invalid_value;
@@ -203,7 +215,7 @@ static char *default_cache_dir(void)
 
 rtcblas_status rtc_settings_load(struct rtc_settings *settings)
 {
-    uint64_t values[LOG + 1];
+    uint64_t values[RTC_COUNT(variables)];
     for (size_t i = 0; i < RTC_COUNT(values); i++) {
         char *text = rtc_setting_text(variables[i].name);
         const rtcblas_status status = parse(&variables[i], text, &values[i]);

@@ -36,7 +36,10 @@ void rtc_settings_free(struct rtc_settings *settings);
 /* A copy of one variable's value, or null if it is unset or empty. */
 char *rtc_setting_text(const char *variable);
 
-/* Digits with an optional K, M or G (powers of 1024). */
+/* Refuses a path that a shell was meant to expand. */
+rtcblas_status rtc_check_path(const char *setting, const char *path);
+
+/* Digits with an optional K, M or G (powers of 1024). Not 0, which many would take for no limit. */
 bool rtc_parse_size(const char *text, uint64_t *bytes);
 
 #endif

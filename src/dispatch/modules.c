@@ -67,7 +67,11 @@ static rtcblas_status load_code(void *context, const void *code, size_t bytes)
 {
     const struct rtc_device *device = ((struct loading *)context)->device;
     struct rtcblas_kernel_s *kernel = ((struct loading *)context)->kernel;
-    RTC_TRY(device->ops->load(device, code, bytes, &kernel->module));
+    rtc_buffer_free(&kernel->code);
+    rtc_buffer_append(&kernel->code, code, bytes);
+    if (kernel->code.failed)
+        return rtc_out_of_memory();
+    RTC_TRY(device->ops->load(device, kernel->code.data, bytes, &kernel->module));
     rtcblas_status status = rtcblas_status_success;
     for (enum rtc_entry_point entry = 0; entry < RTC_ENTRY_COUNT && !status; entry++) {
         const char *suffix = rtc_variant_entry(&kernel->variant, entry);
@@ -131,6 +135,7 @@ static rtcblas_status unload_chain(const struct rtc_device *device, struct rtcbl
         status = unloaded ? unloaded : status;
         next = kernel->next;
         pthread_mutex_destroy(&kernel->loading);
+        rtc_buffer_free(&kernel->code);
         free(kernel);
     }
     return status;

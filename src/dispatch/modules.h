@@ -13,6 +13,7 @@ struct rtcblas_kernel_s {
     _Atomic bool ready; /* the fields below are constant once it is set */
     void *entries[RTC_ENTRY_COUNT];
     void *module;
+    struct rtc_buffer code; /* HIP keeps pointers into what it has loaded */
     const struct rtc_modules *owner;
     struct rtc_name name;
     pthread_mutex_t loading;

@@ -11,6 +11,7 @@
 #define HEX_DIGITS "0123456789abcdef"
 #define TAG_DIGITS 16
 #define MOST_LABEL_BYTES 1024
+#define MOST_CODE_BYTES (RTC_ENTRY_MOST_BYTES - 2 * MOST_LABEL_BYTES)
 #define CODE_ALIGNMENT 16
 
 /* Little-endian. Then come the label, the code and a checksum of everything before it. */
@@ -33,6 +34,9 @@ bool rtc_entry_matches(const struct rtc_entry *entry, const struct rtc_wanted *w
 
 rtcblas_status rtc_entry_encode(const struct rtc_entry *entry, struct rtc_buffer *bytes)
 {
+    if (entry->code_bytes == 0 || entry->code_bytes > MOST_CODE_BYTES)
+        return rtc_fail(rtcblas_status_invalid_size, "an entry cannot hold %zu bytes of code",
+                        entry->code_bytes);
     struct rtc_buffer label = {0};
     rtc_manifest_format(&entry->variant, &entry->target, &label);
     rtc_buffer_printf(&label, "\n%s\n", entry->compiler);
@@ -106,7 +110,7 @@ rtcblas_status rtc_entry_decode(const void *bytes, size_t size, struct rtc_entry
                    code_bytes = le64toh(header.code_bytes);
     const uint64_t checked = sizeof header + label_bytes + code_bytes;
     const uint64_t total = checked + sizeof(struct rtc_hash);
-    if (label_bytes > MOST_LABEL_BYTES || code_bytes == 0 || code_bytes > RTC_ENTRY_MOST_BYTES ||
+    if (label_bytes > MOST_LABEL_BYTES || code_bytes == 0 || code_bytes > MOST_CODE_BYTES ||
         total > size || (!used && total != size))
         return damaged("its length is wrong");
     const struct rtc_hash checksum = rtc_hash(bytes, checked);

@@ -4,6 +4,7 @@
 #include "jit/memory.h"
 #include "jit/source.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,8 +15,8 @@ struct search {
     struct rtc_wanted wanted;
     char compiler[RTC_IDENTITY_BYTES];
     struct rtc_buffer source;
-    char passed_over[512]; /* the last thing that could not be used, and why */
-    bool device_is_full;   /* which is no fault of the entry's */
+    char passed_over[1024]; /* the first thing that could not be used, and why */
+    bool device_is_full;    /* which is no fault of the entry's */
 };
 
 #define LOG(search, format, ...)                                                        \
@@ -24,9 +25,10 @@ struct search {
 
 static void pass_over(struct search *search, const char *folder, const char *file)
 {
-    (void)snprintf(search->passed_over, sizeof search->passed_over, "; not using %s%s%s: %s",
-                   folder, *file ? "/" : "", file, rtcblas_last_error());
-    LOG(search, "%s", search->passed_over + 2);
+    LOG(search, "not using %s%s%s: %s", folder, *file ? "/" : "", file, rtcblas_last_error());
+    if (!*search->passed_over)
+        (void)snprintf(search->passed_over, sizeof search->passed_over, "; not using %s%s%s: %s",
+                       folder, *file ? "/" : "", file, rtcblas_last_error());
 }
 
 static bool offer(struct search *search, const struct rtc_entry *entry)
@@ -41,12 +43,15 @@ static bool from_memory(struct search *search)
 {
     struct rtc_buffer bytes = {0};
     struct rtc_entry entry;
-    const bool found = rtc_memory_find(&search->wanted, &bytes) &&
-                       rtc_entry_decode(bytes.data, bytes.size, &entry, NULL) == 0 &&
-                       offer(search, &entry);
+    const bool suits = rtc_memory_find(&search->wanted, &bytes) &&
+                       rtc_entry_decode(bytes.data, bytes.size, &entry, NULL) == 0;
+    const bool found = suits && offer(search, &entry);
     if (found) {
         search->request->counters->memory_hits++;
         LOG(search, "%s", "found in memory");
+    } else if (suits && !search->device_is_full) {
+        search->request->counters->rejected++;
+        pass_over(search, "the entry in memory", "");
     }
     rtc_buffer_free(&bytes);
     return found;
@@ -135,27 +140,46 @@ static bool from_disk(struct search *search)
     return found;
 }
 
-static rtcblas_status store(struct search *search, const struct rtc_buffer *bytes)
+static rtcblas_status write_to_folder(const struct search *search, const struct rtc_entry *entry,
+                                      const struct rtc_buffer *bytes)
 {
     const struct rtc_settings *settings = search->request->settings;
-    if (settings->cache_mode != RTC_CACHE_DISK || !settings->cache_dir)
-        return rtcblas_status_success;
-    const struct rtc_name name =
-        rtc_entry_file_name(search->wanted.key, search->wanted.target, search->compiler);
     struct rtc_folder folder;
-    rtcblas_status status = rtc_folder_open(settings->cache_dir, RTC_FOLDER_CREATE, &folder);
-    if (!status) {
-        status = rtc_folder_publish(&folder, name.text, bytes);
-        const size_t evicted = status ? 0 : rtc_folder_trim(&folder, settings->cache_max_size);
-        if (evicted)
-            LOG(search, "evicted %zu old files from %s", evicted, settings->cache_dir);
-        rtc_folder_close(&folder);
-    }
+    RTC_TRY(rtc_folder_open(settings->cache_dir, RTC_FOLDER_CREATE, &folder));
+    const rtcblas_status status = rtc_folder_publish(
+        &folder, rtc_entry_file_name(entry->key, &entry->target, entry->compiler).text, bytes);
+    const size_t evicted = status ? 0 : rtc_folder_trim(&folder, settings->cache_max_size);
+    if (evicted)
+        LOG(search, "evicted %zu old files from %s", evicted, settings->cache_dir);
+    rtc_folder_close(&folder);
+    return status;
+}
+
+static rtcblas_status store(const struct search *search, const struct rtc_buffer *code)
+{
+    const struct rtc_jit_request *request = search->request;
+    const struct rtc_settings *settings = request->settings;
+    const bool to_disk = settings->cache_mode == RTC_CACHE_DISK && settings->cache_dir;
+    struct rtc_entry entry = {.key = search->wanted.key,
+                              .variant = *request->variant,
+                              .target = *request->target,
+                              .code = code->data,
+                              .code_bytes = code->size};
+    memcpy(entry.compiler, search->compiler, sizeof entry.compiler);
+
+    struct rtc_buffer bytes = {0};
+    rtcblas_status status = rtc_entry_encode(&entry, &bytes);
+    if (!status)
+        (void)rtc_memory_keep(&entry, bytes.data, bytes.size);
+    if (!status && to_disk)
+        status = write_to_folder(search, &entry, &bytes);
+    rtc_buffer_free(&bytes);
     if (status) {
-        rtc_set_error("cannot store it in %s: %s", settings->cache_dir, rtcblas_last_error());
+        rtc_set_error("cannot store it in %s: %s", to_disk ? settings->cache_dir : "memory",
+                      rtcblas_last_error());
         LOG(search, "%s", rtcblas_last_error());
     }
-    return search->request->must_store ? status : rtcblas_status_success;
+    return request->must_store ? status : rtcblas_status_success;
 }
 
 static rtcblas_status from_compiler(struct search *search)
@@ -163,7 +187,7 @@ static rtcblas_status from_compiler(struct search *search)
     const struct rtc_jit_request *request = search->request;
     const struct rtc_compile_job job = {request->settings, request->target, search->name.text,
                                         search->source.data};
-    struct rtc_buffer code = {0}, bytes = {0};
+    struct rtc_buffer code = {0};
     const double start = rtc_seconds();
     rtcblas_status status = request->target->backend->compiler->compile(&job, &code);
     if (!status) {
@@ -171,31 +195,40 @@ static rtcblas_status from_compiler(struct search *search)
         LOG(search, "compiled in %.0f ms by %s", 1e3 * (rtc_seconds() - start), search->compiler);
         status = request->accept(request->context, code.data, code.size);
     }
-    struct rtc_entry entry = {search->wanted.key, *request->variant, *request->target, "",
-                              code.data,          code.size};
-    memcpy(entry.compiler, search->compiler, sizeof entry.compiler);
-    if (!status && rtc_entry_encode(&entry, &bytes) == rtcblas_status_success) {
-        (void)rtc_memory_keep(&entry, bytes.data, bytes.size);
-        status = store(search, &bytes);
-    }
+    if (!status)
+        status = store(search, &code);
     rtc_buffer_free(&code);
-    rtc_buffer_free(&bytes);
     return status;
+}
+
+/* The compiler is named because a cache warmed by another one is the likeliest cause. */
+static rtcblas_status refuse_to_compile(const struct search *search)
+{
+    const struct rtc_variant *variant = search->request->variant;
+    struct rtc_buffer increments = {0};
+    if (!rtc_variant_is_listed(variant))
+        rtc_buffer_printf(&increments, " --inc %" PRId64, variant->incx);
+    if (!rtc_variant_is_listed(variant) && variant->incy != RTCBLAS_INC_ANY)
+        rtc_buffer_printf(&increments, ",%" PRId64, variant->incy);
+    rtc_set_error("%s for %s is not cached%s%s, and RTCBLAS_COMPILE is never; rtc-warm --arch %s "
+                  "--routine %s%s builds it%s",
+                  search->name.text, search->target_name.text,
+                  search->wanted.compiler ? " for the installed compiler, " : "", search->compiler,
+                  search->target_name.text, rtc_routines[variant->routine].name,
+                  rtc_buffer_text(&increments), search->passed_over);
+    rtc_buffer_free(&increments);
+    return rtcblas_status_cache_miss;
 }
 
 static rtcblas_status obtain(struct search *search)
 {
     const struct rtc_jit_request *request = search->request;
-    if (from_memory(search) || from_disk(search))
+    if ((!request->must_store && from_memory(search)) || from_disk(search))
         return rtcblas_status_success;
     if (search->device_is_full)
         return rtcblas_status_memory_error;
     if (request->settings->never_compile)
-        return rtc_fail(rtcblas_status_cache_miss,
-                        "%s for %s is not cached, and RTCBLAS_COMPILE is never; rtc-warm --arch %s "
-                        "--routine %s builds it%s",
-                        search->name.text, search->target_name.text, search->target_name.text,
-                        rtc_routines[request->variant->routine].name, search->passed_over);
+        return refuse_to_compile(search);
     if (request->target->backend->compiler->identify(request->settings, search->compiler) != 0)
         return rtc_fail(rtcblas_status_no_compiler, "%s for %s is not cached, and %s%s",
                         search->name.text, search->target_name.text, rtcblas_last_error(),

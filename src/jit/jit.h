@@ -9,7 +9,7 @@ struct rtc_jit_request {
     const struct rtc_target *target;
     const struct rtc_variant *variant;
     rtcblas_counters *counters;
-    bool must_store; /* failing to write the user's folder is an error */
+    bool must_store; /* succeed only if the entry ends up on disk */
     /* Offered each candidate in turn. Cached code that it refuses is compiled again and replaced.
      */
     rtcblas_status (*accept)(void *context, const void *code, size_t bytes);

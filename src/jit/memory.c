@@ -112,10 +112,10 @@ static rtcblas_status walk_bundle(const char *bundle, size_t bytes, bool keep)
         return rtc_fail(rtcblas_status_invalid_value, "the buffer is not an rtcblas export");
     memcpy(&header, bundle, sizeof header);
     size_t at = sizeof header;
-    for (uint64_t i = 0, used = 0; i < le64toh(header.count); i++, at += used) {
+    for (size_t i = 0, used = 0; i < le64toh(header.count); i++, at += used) {
         struct rtc_entry entry;
         if (rtc_entry_decode(bundle + at, bytes - at, &entry, &used) != rtcblas_status_success)
-            return rtc_fail(rtcblas_status_invalid_value, "cannot import entry %zu: %s", (size_t)i,
+            return rtc_fail(rtcblas_status_invalid_value, "cannot import entry %zu: %s", i,
                             rtcblas_last_error());
         if (keep && !rtc_memory_keep(&entry, bundle + at, used))
             return rtc_out_of_memory();

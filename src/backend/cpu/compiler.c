@@ -197,7 +197,7 @@ static rtcblas_status compile(const struct rtc_compile_job *job, struct rtc_buff
 const struct rtc_compiler rtc_cpu_compiler = {
     .extension = "so",
     .macro = "RTC_BACKEND_CPU",
-    .environment = (const char *const[]){NULL},
+    .environment = (const char *const[]){"CCC_OVERRIDE_OPTIONS", NULL},
     .options = options,
     .identify = identify,
     .list_targets = list_targets,

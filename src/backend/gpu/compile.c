@@ -14,7 +14,7 @@ static rtcblas_status report(const struct rtc_compiler_calls *call, jit_program 
         rtc_buffer_extend(&log, bytes) && call->log(program, log.data) != 0)
         rtc_buffer_free(&log);
     const char *temporary = secure_getenv("TMPDIR");
-    const bool bad_temporary = temporary && access(temporary, W_OK | X_OK) != 0;
+    const bool bad_temporary = temporary && *temporary && access(temporary, W_OK | X_OK) != 0;
     rtc_set_error("compiling %s for %s failed: %s%s\n%s", job->name,
                   rtc_target_name(job->target).text, call->describe(result),
                   bad_temporary ? " (TMPDIR is not a writable folder, which may be why)" : "",

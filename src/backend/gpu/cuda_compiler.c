@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define VARIABLE "RTCBLAS_NVRTC_LIBRARY"
+
 static struct nvrtc_calls {
     RTC_NVRTC_CALLS(RTC_VENDOR_FIELD)
 } own_calls;
@@ -20,7 +22,7 @@ static rtcblas_status find_compiler(void)
 {
     static const struct rtc_library library = {
         "libnvrtc", {".13", ".12", ""}, "CUDA_HOME", "/usr/local/cuda"};
-    if (!rtc_library_chosen("RTCBLAS_NVRTC_LIBRARY", &nvrtc_path))
+    if (!rtc_library_chosen(VARIABLE, &nvrtc_path))
         nvrtc_path = rtc_library_search(&library);
     if (!nvrtc_path)
         return rtc_fail(rtcblas_status_no_compiler,
@@ -32,7 +34,7 @@ static rtcblas_status identify(const struct rtc_settings *settings,
                                char identity[RTC_IDENTITY_BYTES])
 {
     (void)settings;
-    RTC_TRY(rtc_once(&found, find_compiler));
+    RTC_TRY(rtc_library_blame(VARIABLE, rtc_once(&found, find_compiler)));
     memcpy(identity, installed, sizeof installed);
     return rtcblas_status_success;
 }
@@ -70,9 +72,14 @@ static rtcblas_status bind_library(void)
     return rtcblas_status_success;
 }
 
+static rtcblas_status require_library(void)
+{
+    return rtc_library_blame(VARIABLE, rtc_once(&bound, bind_library));
+}
+
 static rtcblas_status list_targets(struct rtc_buffer *names)
 {
-    RTC_TRY(rtc_once(&bound, bind_library));
+    RTC_TRY(require_library());
     for (int i = 0; i < known_count; i++)
         rtc_buffer_printf(names, "%ssm_%d", names->size ? " " : "", known[i]);
     return names->failed ? rtc_out_of_memory() : rtcblas_status_success;
@@ -95,7 +102,7 @@ static int nearest_known(const struct rtc_target *target)
 /* A real GPU may be newer than NVRTC; a name that a person typed may not. */
 static rtcblas_status check_target(const struct rtc_target *target)
 {
-    RTC_TRY(rtc_once(&bound, bind_library));
+    RTC_TRY(require_library());
     if (target->from_device && nearest_known(target))
         return rtcblas_status_success;
     return rtc_target_check_listed(target);

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define VARIABLE "RTCBLAS_HIP_LIBRARY"
+#define DRIVER "/dev/kfd"
+
 typedef union {
     char bytes[RTC_HIP_PROPERTIES_BYTES];
     void *alignment;
@@ -52,7 +55,8 @@ static void leave(struct rtc_gpu_visit visit)
     (void)hip.hipSetDevice(visit.previous);
 }
 
-/* Destroying a HIP stream drains it, so a later stream at the same address cannot overlap it. */
+/* HIP frees a destroyed stream only once it has drained, so a later stream at the same address
+ * cannot overlap it. */
 static gpu_result stream_id(gpu_stream stream, unsigned long long *id)
 {
     *id = (uintptr_t)stream;
@@ -76,7 +80,7 @@ char *rtc_hip_find_runtime(void)
     static const struct rtc_library runtime = {
         "libamdhip64", {".7", ".6", ".5", ""}, "ROCM_PATH", "/opt/rocm"};
     char *path = NULL;
-    return rtc_library_chosen("RTCBLAS_HIP_LIBRARY", &path) ? path : rtc_library_search(&runtime);
+    return rtc_library_chosen(VARIABLE, &path) ? path : rtc_library_search(&runtime);
 }
 
 static rtcblas_status load_runtime(void)
@@ -100,7 +104,30 @@ static rtcblas_status load_runtime(void)
 
 static bool has_driver(void)
 {
-    return access("/dev/kfd", F_OK) == 0;
+    return access(DRIVER, F_OK) == 0;
+}
+
+static bool runtime_was_named(void)
+{
+    char *path = NULL;
+    const bool named = rtc_library_chosen(VARIABLE, &path) && path;
+    free(path);
+    return named;
+}
+
+/* The driver is there and the runtime sees nothing: no GPU only if the user has hidden them. */
+static void explain_no_device(bool *absent)
+{
+    if (access(DRIVER, R_OK | W_OK) != 0) {
+        *absent = false;
+        rtc_set_error("hip: this user may not open " DRIVER "; join the group that owns it "
+                      "(usually render)");
+    } else if (*absent && !getenv("HIP_VISIBLE_DEVICES") && !getenv("ROCR_VISIBLE_DEVICES") &&
+               !getenv("CUDA_VISIBLE_DEVICES")) {
+        *absent = false;
+        rtc_set_error("hip: the runtime sees no device although " DRIVER " exists: the GPU is too "
+                      "new for the installed ROCm, or its file in /dev/dri cannot be opened");
+    }
 }
 
 static rtcblas_status open_device(const struct rtc_settings *settings, int ordinal,
@@ -108,18 +135,14 @@ static rtcblas_status open_device(const struct rtc_settings *settings, int ordin
 {
     static struct rtc_once loaded;
     (void)settings;
-    *absent = !has_driver();
-    if (rtc_once(&loaded, load_runtime) != rtcblas_status_success)
+    if (rtc_library_blame(VARIABLE, rtc_once(&loaded, load_runtime)) != rtcblas_status_success) {
+        *absent = !has_driver() && !runtime_was_named();
         return rtc_fail(rtcblas_status_no_device, "hip: %s", rtcblas_last_error());
-
+    }
     /* HIP starts on its first call, and this one says "no device" where hipInit is less clear. */
     const rtcblas_status status = rtc_gpu_open(&gpu, 0, ordinal, device, absent);
-    if (status == rtcblas_status_no_device && has_driver() &&
-        access("/dev/kfd", R_OK | W_OK) != 0) {
-        *absent = false;
-        rtc_set_error("hip: this user may not open /dev/kfd; join the group that owns it (usually "
-                      "render)");
-    }
+    if (status == rtcblas_status_no_device && has_driver())
+        explain_no_device(absent);
     return status;
 }
 

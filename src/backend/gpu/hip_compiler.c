@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define VARIABLE "RTCBLAS_HIPRTC_LIBRARY"
 #define ISA_PREFIX "amdgcn-amd-amdhsa--"
 
 typedef int comgr_result;
@@ -32,7 +33,7 @@ static char *find_hiprtc(void)
         "libhiprtc", {".7", ".6", ".5", ""}, "ROCM_PATH", "/opt/rocm"};
     static const struct rtc_library combined = {"libamdhip64", {".5"}, "ROCM_PATH", "/opt/rocm"};
     char *path = NULL;
-    if (rtc_library_chosen("RTCBLAS_HIPRTC_LIBRARY", &path))
+    if (rtc_library_chosen(VARIABLE, &path))
         return path;
 
     char *runtime = rtc_hip_find_runtime();
@@ -75,7 +76,7 @@ static rtcblas_status identify(const struct rtc_settings *settings,
                                char identity[RTC_IDENTITY_BYTES])
 {
     (void)settings;
-    RTC_TRY(rtc_once(&found, find_compiler));
+    RTC_TRY(rtc_library_blame(VARIABLE, rtc_once(&found, find_compiler)));
     memcpy(identity, installed, sizeof installed);
     return rtcblas_status_success;
 }
@@ -88,15 +89,16 @@ static rtcblas_status bind_libraries(void)
     static const struct rtc_symbol shared[] = {RTC_COMPILER_CALLS(SHARED_SYMBOL)};
     static const struct rtc_symbol own[] = {RTC_COMGR_CALLS(COMGR_SYMBOL)};
     RTC_TRY(rtc_once(&found, find_compiler));
-    RTC_TRY(rtc_library_bind(hiprtc_path, shared, RTC_COUNT(shared), &hiprtc,
-                             rtcblas_status_no_compiler));
-    return rtc_library_bind(comgr_path, own, RTC_COUNT(own), &comgr, rtcblas_status_no_compiler);
+    /* comgr first: hipRTC asks for it by name, and so gets the copy that was identified. */
+    RTC_TRY(rtc_library_bind(comgr_path, own, RTC_COUNT(own), &comgr, rtcblas_status_no_compiler));
+    return rtc_library_bind(hiprtc_path, shared, RTC_COUNT(shared), &hiprtc,
+                            rtcblas_status_no_compiler);
 }
 
 static rtcblas_status list_targets(struct rtc_buffer *names)
 {
     static struct rtc_once bound;
-    RTC_TRY(rtc_once(&bound, bind_libraries));
+    RTC_TRY(rtc_library_blame(VARIABLE, rtc_once(&bound, bind_libraries)));
     size_t count = 0;
     (void)comgr.amd_comgr_get_isa_count(&count);
     for (size_t i = 0; i < count; i++) {
