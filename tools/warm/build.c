@@ -5,7 +5,6 @@
 #include "jit/folder.h"
 #include "jit/jit.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -162,10 +161,10 @@ enum exit_code build(const struct command *command)
     const double start = rtc_seconds();
     const rtcblas_status planned = plan_jobs(command, &jobs);
     if (planned)
-        return complain(command,
-                        planned == rtcblas_status_no_compiler || planned == rtcblas_status_no_device
-                            ? EXIT_TROUBLE
-                            : EXIT_USAGE);
+        return complain(command, planned == rtcblas_status_unknown_target ||
+                                         planned == rtcblas_status_not_implemented
+                                     ? EXIT_USAGE
+                                     : EXIT_TROUBLE);
     struct rtc_folder cache;
     if (open_folders(command, &cache) != rtcblas_status_success)
         return complain(command, EXIT_TROUBLE);

@@ -1,5 +1,8 @@
 #include "warm.h"
 
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 static enum exit_code carry_out(const struct command *command)
@@ -18,8 +21,15 @@ static enum exit_code carry_out(const struct command *command)
 int main(int argc, char **argv)
 {
     static struct command command;
-    umask(022); /* a warmed cache is meant to be read by other users */
+    umask(022);                        /* a warmed cache is meant to be read by other users */
+    (void)signal(SIGCHLD, SIG_DFL);    /* were it ignored, no worker could be waited for */
+    setenv("AMD_COMGR_CACHE", "0", 0); /* or ROCm 7 keeps a second copy of each kernel in HOME */
     if (parse_command(argc, argv, &command) != rtcblas_status_success)
         return (int)complain(&command, EXIT_USAGE);
-    return (int)carry_out(&command);
+    const enum exit_code code = carry_out(&command);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fputs("rtc-warm: cannot write to standard output\n", stderr);
+        return EXIT_TROUBLE;
+    }
+    return (int)code;
 }

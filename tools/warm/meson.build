@@ -9,8 +9,11 @@ rtc_warm = executable(
     'output.c',
     'plan.c',
     'survey.c',
+    'targets.c',
     'workers.c',
   ),
   dependencies: rtcblas_internal_dep,
   install: true,
 )
+
+install_man('rtc-warm.1')

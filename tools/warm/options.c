@@ -1,13 +1,10 @@
 /* The command line. */
 #include "warm.h"
 
-#include "backend/cpu/cpu.h"
-
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define MOST_JOBS 256
 #define MOST_INCREMENTS 32
@@ -87,14 +84,10 @@ static const struct option options[] = {
 
 #define misuse(...) rtc_fail(rtcblas_status_invalid_value, __VA_ARGS__)
 
-/* "native" is kept as a target with no back end, for the plan to fill in. */
 static rtcblas_status add_target(struct command *command, const char *name)
 {
-    struct rtc_target target = {0};
-    if (strcasecmp(name, "cpu") == 0)
-        rtc_cpu_native_target(command->settings.cpu_wave != 0, &target);
-    else if (strcasecmp(name, "native") != 0)
-        RTC_TRY(rtc_target_parse(name, &target));
+    struct rtc_target target;
+    RTC_TRY(rtc_target_parse(name, &target));
     rtc_buffer_append(&command->targets, &target, sizeof target);
     return rtcblas_status_success;
 }
@@ -172,18 +165,18 @@ static rtcblas_status apply(struct command *command, int option, char *value)
     case CACHE_DIR:
         free(command->settings.cache_dir);
         command->settings.cache_dir = strdup(value);
-        return *value ? rtcblas_status_success : misuse("--cache-dir is empty");
+        return *value ? rtc_check_path("--cache-dir", value) : misuse("--cache-dir is empty");
     case MAX_SIZE:
+        command->has_max_size = true;
         return rtc_parse_size(value, &command->settings.cache_max_size)
                    ? rtcblas_status_success
                    : misuse("--max-size is \"%s\"; it takes a size such as 500K or 2G", value);
     case EMIT:
         command->emit = value;
-        return *value ? rtcblas_status_success : misuse("--emit is empty");
+        return *value ? rtc_check_path("--emit", value) : misuse("--emit is empty");
     case 'j':
         return set_jobs(command, value);
     case JSON:
-        command->json = true;
         return rtcblas_status_success;
     case 'q':
         command->quiet = true;
@@ -209,6 +202,8 @@ static rtcblas_status check_combination(const struct command *command)
         return misuse("--arch, --routine, --type and --emit go only with building and --rebuild");
     if (command->action != BUILD && (command->increments.size || command->has_manifest))
         return misuse("--inc and --manifest go only with building");
+    if (command->has_max_size && !builds && command->action != PRUNE)
+        return misuse("--max-size goes only with building, --rebuild and --prune");
     if (command->increments.size && command->has_manifest)
         return misuse("--inc does not go with --manifest, whose lines give their own increments");
     return rtcblas_status_success;
@@ -217,16 +212,20 @@ static rtcblas_status check_combination(const struct command *command)
 rtcblas_status parse_command(int argc, char **argv, struct command *command)
 {
     struct rtc_settings *settings = &command->settings;
-    RTC_TRY(rtc_settings_load(settings));
-    /* The job's own settings may be in the environment, but this tool is there to fill one folder.
-     */
+    rtcblas_status status = rtc_settings_load(settings);
+    /* The environment may be set up for the application; this tool fills one folder. */
     settings->never_compile = false;
     settings->cache_mode = RTC_CACHE_DISK;
     free(settings->system_cache_dirs);
     settings->system_cache_dirs = NULL;
 
-    for (int option; (option = getopt_long(argc, argv, "hj:q", options, NULL)) != -1;)
-        RTC_TRY(apply(command, option, optarg));
+    /* Some options count even after a mistake. */
+    for (int option; (option = getopt_long(argc, argv, "hj:q", options, NULL)) != -1;) {
+        command->json |= option == JSON;
+        if (!status || option == 'h' || option == VERSION)
+            status = apply(command, option, optarg);
+    }
+    RTC_TRY(status);
     if (optind < argc)
         return misuse("\"%s\" is not an option; see rtc-warm --help", argv[optind]);
     RTC_TRY(check_combination(command));

@@ -31,7 +31,7 @@ struct command {
     struct rtc_buffer targets;    /* struct rtc_target */
     struct rtc_buffer increments; /* int64_t */
     struct rtc_buffer manifest;   /* struct rtc_manifest_item */
-    bool has_manifest;
+    bool has_manifest, has_max_size;
     unsigned routines, types; /* a bit each; all of them if none was named */
     const char *emit;
     unsigned jobs;
@@ -45,6 +45,11 @@ struct job {
 
 /* options.c. Exits for --help and --version. */
 rtcblas_status parse_command(int argc, char **argv, struct command *command);
+
+/* targets.c. Appends what `named` stands for, checked against its compiler: "cpu" is this CPU, and
+ * "native", or a target with no back end, is each of this machine's devices. */
+rtcblas_status resolve_target(const struct rtc_settings *settings, const struct rtc_target *named,
+                              struct rtc_buffer *targets);
 
 /* plan.c. Appends a struct job for each kernel to build, without repeats. */
 rtcblas_status plan_jobs(const struct command *command, struct rtc_buffer *jobs);
