@@ -68,6 +68,9 @@ static rtcblas_status plan_manifest(const struct command *command, const struct 
             add_job(jobs, items[i].variant, &ITEMS(struct rtc_target, *targets)[t]);
     }
     rtc_buffer_free(&own);
+    if (!status && !jobs->size) /* more likely a failed copy than a wish to build nothing */
+        return rtc_fail(rtcblas_status_not_implemented, "the manifest lists no kernel%s",
+                        command->manifest.size ? " of those routines and types" : "");
     return status;
 }
 
