@@ -1,0 +1,127 @@
+/* A small application for the process-level tests. It runs the commands on its command line until
+ * one fails, prints what happened as JSON, and writes a failure's reason to standard error. */
+#include "base/buffer.h"
+
+#include <rtcblas/rtcblas.h>
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static rtcblas_handle handle;
+static struct rtc_buffer results;
+
+static rtcblas_status note(double result)
+{
+    rtc_buffer_printf(&results, "%s%.17g", results.size ? ", " : "", result);
+    return rtcblas_status_success;
+}
+
+static rtcblas_status snrm2(const char *unused)
+{
+    float norm = 0;
+    (void)unused;
+    RTC_TRY(rtcblas_snrm2(handle, 2, (const float[]){3, 4}, 1, &norm));
+    return note(norm);
+}
+
+static rtcblas_status dnrm2(const char *unused)
+{
+    double norm = 0;
+    (void)unused;
+    RTC_TRY(rtcblas_dnrm2(handle, 2, (const double[]){5, 12}, 1, &norm));
+    return note(norm);
+}
+
+static rtcblas_status srot(const char *unused)
+{
+    float x = 1, y = 4, c = 0.5F, s = 0.25F;
+    (void)unused;
+    RTC_TRY(rtcblas_srot(handle, 1, &x, 1, &y, 1, &c, &s));
+    return note(x);
+}
+
+static rtcblas_status sweep_increments(const char *unused)
+{
+    float x[64] = {0}, norm = 0;
+    (void)unused;
+    for (int64_t inc = 2; inc < (int64_t)RTC_COUNT(x); inc++)
+        RTC_TRY(rtcblas_snrm2(handle, 2, x, inc, &norm));
+    return rtcblas_status_success;
+}
+
+static rtcblas_status load_snrm2(const char *increment)
+{
+    const rtcblas_kernel_desc desc = {.routine = rtcblas_routine_nrm2,
+                                      .type = rtcblas_datatype_f32_r,
+                                      .incx = strtoll(increment, NULL, 10)};
+    return rtcblas_kernel_get(handle, &desc, NULL);
+}
+
+static rtcblas_status load_all(const char *unused)
+{
+    rtcblas_kernel_desc desc;
+    (void)unused;
+    for (size_t i = 0; rtcblas_kernel_list(i, &desc) == rtcblas_status_success; i++)
+        RTC_TRY(rtcblas_kernel_get(handle, &desc, NULL));
+    return rtcblas_status_success;
+}
+
+static rtcblas_status export_to(const char *path)
+{
+    void *bundle = NULL;
+    size_t bytes = 0;
+    RTC_TRY(rtcblas_cache_export(&bundle, &bytes));
+    if (rtc_write_file(path, bundle, bytes) != 0)
+        abort();
+    free(bundle);
+    return rtcblas_status_success;
+}
+
+static rtcblas_status import_from(const char *path)
+{
+    struct rtc_buffer bundle = {0};
+    if (rtc_buffer_read_file(&bundle, path, SIZE_MAX / 8) != 0)
+        abort();
+    const rtcblas_status status = rtcblas_cache_import(bundle.data, bundle.size);
+    rtc_buffer_free(&bundle);
+    return status;
+}
+
+static rtcblas_status run(const char *command)
+{
+    static const struct {
+        const char *prefix;
+        rtcblas_status (*run)(const char *rest);
+    } commands[] = {{"snrm2", snrm2},       {"dnrm2", dnrm2},
+                    {"srot", srot},         {"sweep", sweep_increments},
+                    {"load:", load_snrm2},  {"load-all", load_all},
+                    {"export:", export_to}, {"import:", import_from}};
+    for (size_t i = 0; i < RTC_COUNT(commands); i++)
+        if (strncmp(command, commands[i].prefix, strlen(commands[i].prefix)) == 0)
+            return commands[i].run(command + strlen(commands[i].prefix));
+    abort();
+}
+
+int main(int argc, char **argv)
+{
+    rtcblas_counters counters = {0};
+    rtcblas_device_info info = {.backend_name = "", .target = ""};
+    rtcblas_status status = rtcblas_create(&handle);
+    for (int i = 1; i < argc && !status; i++)
+        status = run(argv[i]);
+    if (status)
+        (void)fprintf(stderr, "%s\n", rtcblas_last_error());
+    (void)rtcblas_get_counters(handle, &counters);
+    (void)rtcblas_get_device_info(handle, &info);
+    printf("{\"status\": \"%s\", \"backend\": \"%s\", \"target\": \"%s\", \"results\": [%s], "
+           "\"compiles\": %" PRIu64 ", \"disk_hits\": %" PRIu64 ", \"memory_hits\": %" PRIu64
+           ", \"rejected\": %" PRIu64 "}\n",
+           rtcblas_status_to_string(status), info.backend_name, info.target,
+           rtc_buffer_text(&results), counters.compiles, counters.disk_hits, counters.memory_hits,
+           counters.rejected);
+    (void)rtcblas_destroy(handle);
+    rtc_buffer_free(&results);
+    return status != rtcblas_status_success;
+}

@@ -1,0 +1,33 @@
+/* Fuzzes the manifest reader. A refusal names a line; an accepted item is a kernel that exists, and
+ * reads the same once it has been written out. */
+#include "fuzz.h"
+
+#include "jit/manifest.h"
+
+static void check_item(struct rtc_manifest_item item)
+{
+    struct rtc_buffer line = {0}, items = {0};
+    assert(rtc_routine_has_type(item.variant.routine, item.variant.type));
+    if (!item.target.backend)
+        (void)rtc_target_parse("gfx90a", &item.target);
+    rtc_manifest_format(&item.variant, &item.target, &line);
+    assert(rtc_manifest_parse(line.data, line.size, &items) == rtcblas_status_success);
+    assert(items.size == sizeof item);
+    const struct rtc_manifest_item *again = (const void *)items.data;
+    assert(rtc_variant_equal(&item.variant, &again->variant));
+    assert(same_target(&item.target, &again->target));
+    assert(strlen(rtc_variant_name(&item.variant).text) < RTC_NAME_BYTES - 1);
+    rtc_buffer_free(&line);
+    rtc_buffer_free(&items);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct rtc_buffer items = {0};
+    if (rtc_manifest_parse((const char *)data, size, &items) != rtcblas_status_success)
+        assert(strncmp(rtcblas_last_error(), "line ", strlen("line ")) == 0);
+    for (size_t i = 0; i < items.size / sizeof(struct rtc_manifest_item); i++)
+        check_item(((const struct rtc_manifest_item *)items.data)[i]);
+    rtc_buffer_free(&items);
+    return 0;
+}

@@ -1,0 +1,56 @@
+# Built by clang with libFuzzer and its own sanitizers, whichever compiler builds the rest.
+fuzz_clang = find_program('clang', required: false)
+fuzz_source_root = meson.project_source_root()
+fuzz_command = [
+  fuzz_clang,
+  '-std=c11',
+  '-O1',
+  '-g',
+  '-fsanitize=fuzzer,address,undefined',
+  '-fno-sanitize-recover=all',
+  '-D_GNU_SOURCE',
+  '-DRTC_VERSION=""',
+  '-I' + fuzz_source_root / 'include',
+  '-I' + fuzz_source_root / 'src',
+  '-idirafter' + dependency('libxxhash').get_variable(pkgconfig: 'includedir', default_value: '.'),
+]
+fuzz_parsers = files(
+  '../../src/backend/target.c',
+  '../../src/base/buffer.c',
+  '../../src/base/error.c',
+  '../../src/base/hash.c',
+  '../../src/jit/entry.c',
+  '../../src/jit/manifest.c',
+  '../../src/jit/variant.c',
+  'backends.c',
+)
+
+has_libfuzzer = fuzz_clang.found() and run_command(
+  fuzz_command,
+  '-o',
+  meson.current_build_dir() / 'probe',
+  files('probe.c'),
+  check: false,
+).returncode() == 0
+
+foreach name : ['entry', 'manifest']
+  if not has_libfuzzer
+    test('fuzz ' + name, python, args: ['-c', 'raise SystemExit(77)'], suite: 'fuzz')
+    continue
+  endif
+  fuzzer = custom_target(
+    'fuzz-' + name,
+    input: [name + '.c', fuzz_parsers],
+    output: 'fuzz-' + name,
+    command: [fuzz_command, '-o', '@OUTPUT@', '@INPUT@'],
+    depends: rtcblas_libraries.get_static_lib(), # which changes with any header
+    depend_files: 'fuzz.h',
+  )
+  test(
+    'fuzz ' + name,
+    python,
+    args: [files('run.py'), fuzzer, '-runs=50000', '-seed=1'],
+    suite: 'fuzz',
+    timeout: 600,
+  )
+endforeach
