@@ -1,0 +1,16 @@
+compile_text = executable('compile-text', 'compile_text.c', dependencies: rtcblas_internal_dep)
+
+foreach target : ['gfx90a', 'gfx1030', 'gfx942', 'gfx1100', 'gfx1201', 'nvidia']
+  test(
+    'code objects for ' + target,
+    python,
+    args: [files('test_code_objects.py'), '-v'],
+    env: harness_env + compiler_env + {
+      'RTC_COMPILE_TEXT': compile_text.full_path(),
+      'RTC_TARGET': target,
+    },
+    depends: [compile_text, rtc_warm],
+    suite: 'code_objects',
+    timeout: 1800,
+  )
+endforeach

@@ -1,0 +1,41 @@
+"""The layout that the host's compiler gives to the argument blocks of kernels_src/abi.h."""
+
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+ABI = (Path(__file__).resolve().parents[2] / "kernels_src" / "abi.h").read_text()
+
+# NVRTC lacks offsetof's builtin, and takes its front end's own.
+OFFSET = """
+#ifdef __CUDACC_RTC__
+#define OFFSET(type, field) __INTADDR__(&((type *)0)->field)
+#else
+#define OFFSET __builtin_offsetof
+#endif
+"""
+
+
+def expressions():
+    text = re.sub(r"/\*.*?\*/", "", ABI, flags=re.S)
+    for block, body in re.findall(r"(struct rtc_(?:\w+_args|operand)) {(.*?)};", text, re.S):
+        yield from [f"sizeof({block})", f"__alignof__({block})"]
+        for field in re.findall(r"(\w+)(?:\[\w+\])?[,;]", body):
+            yield from [f"OFFSET({block}, {field})", f"sizeof((({block} *)0)->{field})"]
+
+
+def on_host(folder):
+    """Maps each size, alignment and offset, as an expression, to its value."""
+    lines = "".join(f'printf("%zu\\n", {expression});' for expression in expressions())
+    program = f"#include <stdio.h>\n{ABI}{OFFSET}int main(void) {{ {lines} }}"
+    subprocess.run([*shlex.split(os.environ["RTC_CC"]), "-xc", "-", "-o", folder / "layout"],
+                   input=program, text=True, check=True)
+    return dict(zip(expressions(), map(int, subprocess.check_output(folder / "layout").split())))
+
+
+def assertions(values):
+    """Kernel text that compiles only where the layout is `values`."""
+    lines = [f'static_assert({name} == {value}, "{name}");' for name, value in values.items()]
+    return ABI + OFFSET + "\n".join([*lines, 'extern "C" __global__ void nothing() {}\n'])
