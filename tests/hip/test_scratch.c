@@ -1,0 +1,168 @@
+/* Reductions that could overlap never share scratch: across streams, and in captured graphs. */
+#include "rig.h"
+
+#define STREAMS 40
+
+struct reduction {
+    hipStream_t stream;
+    uintptr_t start, end;           /* of its scratch */
+    const void *awaited, *recorded; /* events before and after its launch */
+    bool zeroes_tickets;
+    size_t allocated;
+};
+
+static struct reduction reduce(rtcblas_handle handle, hipStream_t stream)
+{
+    struct reduction reduction = {.stream = stream};
+    struct rtc_nrm2_args args;
+    hip->call_count = 0;
+    assert_ok(rtcblas_set_stream(handle, stream));
+    assert_ok(rtcblas_snrm2(handle, LONG_VECTOR, operand(1), 1, operand(2)));
+    assert_int_equal(count_calls("hipStreamSynchronize") + count_calls("hipFree"), 0);
+
+    const struct stand_in_call *launch = only_call("hipModuleLaunchKernel");
+    memcpy(&args, launch->args, sizeof args);
+    assert_ptr_equal(launch->stream, stream);
+    assert_true(args.tickets && args.tickets < args.partials);
+    assert_int_equal(*(const rtc_u32 *)(uintptr_t)args.tickets, 0);
+    reduction.start = args.tickets;
+    reduction.end = args.partials + (size_t)launch->grid[0] * RTC_NRM2_PARTIAL;
+    for (const struct stand_in_call *call = hip->calls; call < hip->calls + hip->call_count;
+         call++) {
+        const bool before = call < launch && call->stream == stream;
+        if (before && strcmp(call->name, "hipStreamWaitEvent") == 0)
+            reduction.awaited = call->address;
+        if (call > launch && call->stream == stream && strcmp(call->name, "hipEventRecord") == 0)
+            reduction.recorded = call->address;
+        reduction.zeroes_tickets |= before && (uintptr_t)call->address == args.tickets &&
+                                    strcmp(call->name, "hipMemsetD8Async") == 0;
+        reduction.allocated += strcmp(call->name, "hipMalloc") == 0 ? call->bytes : 0;
+    }
+    return reduction;
+}
+
+static bool overlap(const struct reduction *a, const struct reduction *b)
+{
+    return a->start < b->end && b->start < a->end;
+}
+
+static void assert_ordered(const struct reduction *earlier, const struct reduction *later)
+{
+    assert_non_null(earlier->recorded);
+    assert_ptr_equal(later->awaited, earlier->recorded);
+}
+
+static void streams_have_scratch_of_their_own_or_take_turns(void **state)
+{
+    struct ihipStream_t streams[STREAMS] = {{0}};
+    struct reduction all[2 * STREAMS];
+    size_t allocated = 0;
+    (void)state;
+    rtcblas_handle handle = open_on(0, rtcblas_pointer_mode_device);
+    for (size_t i = 0; i < RTC_COUNT(all); i++) {
+        all[i] = reduce(handle, i % STREAMS ? &streams[i % STREAMS] : NULL);
+        allocated += all[i].allocated;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (all[earlier].stream != all[i].stream && overlap(&all[earlier], &all[i]))
+                assert_ordered(&all[earlier], &all[i]);
+    }
+    assert_false(overlap(&all[0], &all[1]));
+    assert_true(!all[STREAMS].recorded && !all[STREAMS].zeroes_tickets); /* the usual warm call */
+    assert_in_range(allocated, 1, 1 << 20);
+    assert_ok(rtcblas_destroy(handle));
+}
+
+/* The name stands for another stream on each thread that the handle moves to. */
+static void the_per_thread_stream_takes_turns_with_itself(void **state)
+{
+    (void)state;
+    rtcblas_handle handle = open_on(0, rtcblas_pointer_mode_device);
+    const struct reduction first = reduce(handle, hipStreamPerThread);
+    const struct reduction second = reduce(handle, hipStreamPerThread);
+    assert_ordered(&first, &second);
+    assert_ok(rtcblas_destroy(handle));
+}
+
+/* The first is a cold call. The stand-in objects to any call that would spoil the capture. */
+static void each_captured_call_has_scratch_of_its_own(void **state)
+{
+    struct ihipStream_t stream = {0};
+    struct reduction all[100];
+    (void)state;
+    rtcblas_handle handle = open_on(0, rtcblas_pointer_mode_device);
+    for (size_t i = 0; i < RTC_COUNT(all); i++) {
+        hip->capturing = i == RTC_COUNT(all) / 2 ? NULL : &stream;
+        all[i] = reduce(handle, &stream);
+        assert_true(all[i].zeroes_tickets);
+        for (size_t earlier = 0; earlier < i; earlier++)
+            assert_false(overlap(&all[earlier], &all[i]));
+    }
+    hipStreamCaptureMode mode = hipStreamCaptureModeGlobal;
+    assert_int_equal(application.swap_capture_mode(&mode), hipSuccess);
+    assert_int_equal(mode, hipStreamCaptureModeGlobal);
+    assert_ok(rtcblas_destroy(handle));
+}
+
+static void a_workspace_serves_captured_calls_until_it_is_used_up(void **state)
+{
+    struct ihipStream_t stream = {0};
+    char *workspace = NULL;
+    (void)state;
+    rtcblas_handle handle = open_on(0, rtcblas_pointer_mode_device);
+    assert_ok(rtcblas_malloc(handle, (void **)&workspace, 1 + RTCBLAS_WORKSPACE_PER_CALL));
+    assert_ok(rtcblas_set_workspace(handle, workspace + 1, RTCBLAS_WORKSPACE_PER_CALL));
+    const struct reduction whole = {.start = (uintptr_t)workspace + 1,
+                                    .end = (uintptr_t)workspace + 1 + RTCBLAS_WORKSPACE_PER_CALL};
+    const struct reduction plain = reduce(handle, &stream);
+    assert_false(overlap(&plain, &whole));
+
+    hip->capturing = &stream;
+    const struct reduction captured = reduce(handle, &stream);
+    assert_true(captured.start >= whole.start && captured.end <= whole.end);
+    assert_true(captured.start % sizeof(double) == 0 && captured.allocated == 0);
+    rtcblas_status status = rtcblas_status_success;
+    for (size_t used = 0; !status && used <= RTCBLAS_WORKSPACE_PER_CALL;
+         used += captured.end - captured.start)
+        status = rtcblas_snrm2(handle, LONG_VECTOR, operand(1), 1, operand(2));
+    assert_int_equal(status, rtcblas_status_memory_error);
+    assert_non_null(strstr(rtcblas_last_error(), "workspace"));
+
+    assert_ok(rtcblas_set_workspace(handle, NULL, 0));
+    const struct reduction own = reduce(handle, &stream);
+    assert_false(overlap(&own, &whole));
+    assert_ok(rtcblas_free(handle, workspace));
+    assert_ok(rtcblas_destroy(handle));
+}
+
+static void a_call_that_must_wait_refuses_a_capture_but_not_anothers(void **state)
+{
+    struct ihipStream_t captured = {0}, other = {0};
+    float norm = -1;
+    (void)state;
+    rtcblas_handle handle = open_on(0, rtcblas_pointer_mode_host);
+    hip->capturing = &captured;
+    assert_ok(rtcblas_set_stream(handle, &captured));
+    assert_int_equal(rtcblas_snrm2(handle, 10, operand(1), 1, &norm),
+                     rtcblas_status_not_capturable);
+    assert_int_equal(rtcblas_download(handle, &norm, operand(1), sizeof norm),
+                     rtcblas_status_not_capturable);
+    assert_int_equal(rtcblas_synchronize(handle), rtcblas_status_not_capturable);
+    assert_true(norm == -1 && count_calls("hipModuleLaunchKernel") == 0);
+
+    assert_ok(rtcblas_set_stream(handle, &other));
+    assert_ok(rtcblas_snrm2(handle, LONG_VECTOR, operand(1), 1, &norm));
+    assert_true(norm == KERNEL_RESULT);
+    assert_ok(rtcblas_destroy(handle));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(streams_have_scratch_of_their_own_or_take_turns),
+        RIG_TEST(the_per_thread_stream_takes_turns_with_itself),
+        RIG_TEST(each_captured_call_has_scratch_of_its_own),
+        RIG_TEST(a_workspace_serves_captured_calls_until_it_is_used_up),
+        RIG_TEST(a_call_that_must_wait_refuses_a_capture_but_not_anothers),
+    };
+    return rig_set_up() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+}
