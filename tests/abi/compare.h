@@ -14,8 +14,10 @@
 #define SAME_PROTOTYPE(name, result, parameters) \
     _Static_assert(HAS_PROTOTYPE(name, result, parameters), "the prototype of " #name);
 
+/* Some constants are pointers, which clang compares at compile time only in this form. */
+#define FOLDED(expression) (__builtin_constant_p(expression) ? (expression) : 0)
 #define SAME_VALUE(expression, value) \
-    _Static_assert((intptr_t)(expression) == (value), "the value of " #expression);
+    _Static_assert(FOLDED((intptr_t)(expression) == (value)), "the value of " #expression);
 
 /* The library passes the vendor's type as this plain one. */
 #define PASSED_AS(type, plain) _Static_assert(sizeof(type) == sizeof(plain), "the size of " #type);

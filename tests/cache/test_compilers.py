@@ -48,8 +48,9 @@ class CpuCompiler(harness.Case):
         self.assertEqual(self.entries() + os.listdir(self.root / "tmp"), [])
 
     def test_a_compiler_that_makes_nothing_useful(self):
+        empty_output = 'until [ "$1" = -o ]; do shift; done; : >"$2"; exit'
         for script, status in [("exit 0", "compile_failed"), ("kill -9 $$", "compile_failed"),
-                               ('until [ "$1" = -o ]; do shift; done; : >"$2"; exit', "device_error")]:
+                               (empty_output, "device_error")]:
             with self.subTest(script):
                 compiler = self.write_compiler(script)
                 self.client("snrm2", status=status, RTCBLAS_CPU_COMPILER=compiler)
@@ -78,14 +79,16 @@ class HipRtc(harness.Case):
     def test_an_upgrade(self):
         self.require_compiler("hip")
         new = {"ROCM_PATH": harness.NEW_ROCM}
-        compilers = [self.warm_json("--backends", **variables)["hip"]["compiler"] for variables in ({}, new)]
+        compilers = [self.warm_json("--backends", **variables)["hip"]["compiler"]
+                     for variables in ({}, new)]
         if compilers[0] == compilers[1]:
             self.skipTest("only one hipRTC is installed")
         self.assertEqual(self.build()["compiled"], 1)
         self.assertEqual(self.warm_json("--list", **new)["other_compiler"], 1)
         self.assertEqual(self.warm_json("--rebuild", **new)["compiled"], 1)
         self.assertEqual([self.build()["cached"], self.build(**new)["cached"]], [1, 1])
-        self.assertCountEqual([Entry.decode(p.read_bytes()).compiler for p in self.entries()], compilers)
+        recorded = [Entry.decode(path.read_bytes()).compiler for path in self.entries()]
+        self.assertCountEqual(recorded, compilers)
 
     def test_options_from_the_environment(self):
         self.require_compiler("hip")

@@ -42,7 +42,8 @@ class Export(harness.Case):
                 self.assertIn(reason, self.client("import:bundle", status="invalid_value").log)
 
     def test_another_compilers_kernels_are_not_used(self):
-        self.client("import:bundle", "snrm2", compiles=1, RTCBLAS_CPU_COMPILER=self.write_compiler())
+        other = self.write_compiler()
+        self.client("import:bundle", "snrm2", compiles=1, RTCBLAS_CPU_COMPILER=other)
 
     def test_an_import_that_the_device_refuses_is_compiled_again(self):
         self.bundle.write_bytes(bundle([e._replace(code=b"no code") for e in self.originals]))

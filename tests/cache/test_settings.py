@@ -33,14 +33,16 @@ class Settings(harness.Case):
         empty = {name: "" for name in BAD_VALUES if name != "RTCBLAS_BACKEND"}
         self.client("snrm2", compiles=1, **empty)
         self.client("snrm2", disk_hits=1, RTCBLAS_CACHE_DIR="", RTCBLAS_BACKEND="CPU",
-                    RTCBLAS_COMPILE="Never", RTCBLAS_CACHE="ReadOnly", RTCBLAS_CACHE_MAX_SIZE="2gib")
+                    RTCBLAS_COMPILE="Never", RTCBLAS_CACHE="ReadOnly",
+                    RTCBLAS_CACHE_MAX_SIZE="2gib")
 
     def test_a_missing_cpu_compiler(self):
         log = self.client("snrm2", status="no_compiler", RTCBLAS_CPU_COMPILER="cc -O2").log
         self.assertRegex(log, '"cc -O2" was not found.*RTCBLAS_CPU_COMPILER')
 
     def test_compiler_libraries_that_are_missing_or_wrong(self):
-        for name, target in [("RTCBLAS_HIPRTC_LIBRARY", "gfx90a"), ("RTCBLAS_NVRTC_LIBRARY", "sm_90")]:
+        for compiler, target in [("HIPRTC", "gfx90a"), ("NVRTC", "sm_90")]:
+            name = f"RTCBLAS_{compiler}_LIBRARY"
             for value in ["none", "/missing.so", __file__]:
                 with self.subTest(f"{name}={value}"):
                     _, err = self.warm("--arch", target, code=1, **{name: value})
@@ -48,8 +50,8 @@ class Settings(harness.Case):
 
     def test_missing_runtime_libraries(self):
         for name, backend in [("RTCBLAS_HIP_LIBRARY", "hip"), ("RTCBLAS_CUDA_LIBRARY", "cuda")]:
-            log = self.client(status="no_device", RTCBLAS_BACKEND=backend, **{name: "/missing.so"}).log
-            self.assertIn("/missing.so", log)
+            variables = {"RTCBLAS_BACKEND": backend, name: "/missing.so"}
+            self.assertIn("/missing.so", self.client(status="no_device", **variables).log)
 
 
 if __name__ == "__main__":

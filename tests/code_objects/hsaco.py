@@ -17,7 +17,8 @@ def unpack(stream):
     if tag < 0x80 or 0xcc <= tag <= 0xcf:
         return tag if tag < 0x80 else number(1 << (tag - 0xcc))
     if tag < 0x90 or tag == 0xde:
-        return {unpack(stream): unpack(stream) for _ in range(tag & 15 if tag < 0x90 else number(2))}
+        count = tag & 15 if tag < 0x90 else number(2)
+        return {unpack(stream): unpack(stream) for _ in range(count)}
     if tag < 0xa0 or tag == 0xdc:
         return [unpack(stream) for _ in range(tag & 15 if tag < 0xa0 else number(2))]
     if tag < 0xc0 or tag == 0xd9:

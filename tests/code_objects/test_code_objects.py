@@ -60,8 +60,8 @@ class CodeObjects(harness.Case):
         built = self.warm_json("--arch", self.target, "--emit", "out", ROCM_PATH=ROCM)
         paths = sorted((self.root / "out").iterdir())
         self.assertEqual(len(paths), built["compiled"])
-        self.assertEqual({tuple(path.stem.split("_")[:2]) for path in paths},
-                         {(name, t) for name, (_, types) in ROUTINES.items() for t in types.split()})
+        expected = {(name, t) for name, (_, types) in ROUTINES.items() for t in types.split()}
+        self.assertEqual({tuple(path.stem.split("_")[:2]) for path in paths}, expected)
         for path in paths:
             with self.subTest(path.name):
                 self.assertEqual(path.read_bytes()[:4], b"\x7fELF")  # so not PTX
@@ -81,14 +81,15 @@ class CodeObjects(harness.Case):
             self.assertTrue(any(i in WIDE_LOADS for i in instructions), "no 16-byte load")
 
     def inspect_kernel(self, kernel, block):
-        given = [(argument[".value_kind"], argument[".offset"], argument[".size"])
-                 for argument in kernel[".args"] if not argument[".value_kind"].startswith("hidden")]
+        given = [(arg[".value_kind"], arg[".offset"], arg[".size"])
+                 for arg in kernel[".args"] if not arg[".value_kind"].startswith("hidden")]
         self.assertEqual(given, [("by_value", 0, self.host[f"sizeof({block})"])], kernel[".name"])
         self.assertEqual(kernel[".kernarg_segment_align"] % self.host[f"__alignof__({block})"], 0)
         self.assertEqual(kernel[".max_flat_workgroup_size"], 256)
         scratch = [".private_segment_fixed_size", ".sgpr_spill_count", ".vgpr_spill_count",
                    ".uses_dynamic_stack"]
-        self.assertEqual({key: kernel[key] for key in scratch if kernel.get(key)}, {}, kernel[".name"])
+        used = {key: kernel[key] for key in scratch if kernel.get(key)}
+        self.assertEqual(used, {}, kernel[".name"])
 
 
 if __name__ == "__main__":

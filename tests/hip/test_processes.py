@@ -1,14 +1,11 @@
 """Whole processes on the stand-in: the choice of back end, and caches warmed beforehand."""
 
-import ctypes.util
 import os
+import re
 import unittest
-from pathlib import Path
 
 import harness
 from cache.formats import Entry
-
-SNRM2 = "nrm2 s incx=1\n"
 
 
 class OnStandIn(harness.Case):
@@ -59,16 +56,14 @@ class Caches(OnStandIn):
     def setUp(self):
         super().setUp()
         self.require_compiler("hip")
-        (self.root / "manifest").write_text(SNRM2)
-        installed = sorted(Path(os.environ.get("ROCM_PATH", "/opt/rocm")).glob("lib/libhiprtc.so*"))
-        self.hiprtc = {"RTCBLAS_HIPRTC_LIBRARY": installed[0] if installed else self.system_hiprtc()}
+        (self.root / "manifest").write_text("nrm2 s incx=1\n")
+        self.hiprtc = {"RTCBLAS_HIPRTC_LIBRARY": self.find_hiprtc()}
 
-    def system_hiprtc(self):
+    def find_hiprtc(self):
         """The stand-in has no compiler beside it, so the real one is given by its path."""
-        name = ctypes.util.find_library("hiprtc") or ctypes.util.find_library("amdhip64")
-        ctypes.CDLL(name)
-        return next(line.split()[-1] for line in Path("/proc/self/maps").read_text().splitlines()
-                    if name in line)
+        _, loaded = self.warm("--list-targets", LD_DEBUG="files")
+        paths = re.findall(r"calling init: (\S*/lib(?:hiprtc|amdhip64)\.so\S*)", loaded)
+        return max(paths, key=os.path.basename)  # libhiprtc, where it is separate
 
     def warm_for(self, target):
         self.warm("--manifest", "manifest", "--arch", target, **self.hiprtc)

@@ -14,8 +14,8 @@ static pthread_barrier_t start;
 
 struct worker {
     pthread_t thread;
-    struct ihipStream_t stream;
     rtcblas_counters counters;
+    struct ihipStream_t stream;
     int right_norms;
     char error[512];
 };

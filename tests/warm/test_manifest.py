@@ -20,9 +20,9 @@ class Manifest(harness.Case):
         commands = ["snrm2", "srot", "snrm2", "load:7", "sweep"]
         for _ in range(2):
             target = self.client(*commands, RTCBLAS_RECORD=self.manifest).target
-        self.assertEqual(self.manifest.read_text().splitlines()[1:], ["format 1"] + [
-            f"{kernel} arch={target}" for kernel in [
-                "nrm2 f32 incx=1", "rot f32 incx=1 incy=1", "nrm2 f32 incx=7", "nrm2 f32 incx=any"]])
+        used = ["nrm2 f32 incx=1", "rot f32 incx=1 incy=1", "nrm2 f32 incx=7", "nrm2 f32 incx=any"]
+        self.assertEqual(self.manifest.read_text().splitlines()[1:],
+                         ["format 1"] + [f"{kernel} arch={target}" for kernel in used])
         self.cache = self.root / "fresh"
         self.assertEqual(self.replay()["compiled"], 4)
         self.client(*commands, disk_hits=4, RTCBLAS_COMPILE="never")
@@ -49,7 +49,7 @@ class Manifest(harness.Case):
                      "\ufeffrot f32 incx=1 incy=-1\r\nrotmg f64\r\n",
                      "rot f32 incy=-1\rrotmg f64",
                      "\n# mine\n\t rot\xa0f32  incy = -1 incx=+1 # reversed\n\n \nrotmg f64  \n",
-                     "FORMAT 1\nROT S IncX=-1 INCY=1 Arch=CPU\nRotMG double arch=native\nrotmg d\n"]:
+                     "FORMAT 1\nROT S IncX=-1 INCY=1 Arch=CPU\nRotMG double arch=native\nrotmg d"]:
             with self.subTest(text):
                 self.manifest.write_bytes(text.encode())
                 self.assertEqual(self.names(), ["rot_f32_p1_m1", "rotmg_f64"])
