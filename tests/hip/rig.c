@@ -8,6 +8,23 @@
 struct stand_in *hip;
 struct application application;
 
+/* hipRTC gives a compiling thread a signal stack, which ASan would take for its own and unmap, and
+ * never frees what it keeps per thread. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+const char *__asan_default_options(void);
+const char *__lsan_default_suppressions(void);
+
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libamdhip64.so\nleak:libhiprtc.so\n";
+}
+
+const char *__asan_default_options(void)
+{
+    return "use_sigaltstack=0";
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 static void give_result(const struct stand_in_call *launch)
 {
     struct rtc_nrm2_args args;

@@ -339,8 +339,8 @@ hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, gpu_source from, size_t bytes, 
 {
     RECORD(stream);
     REQUIRE(find(MEMORY, to, bytes));
-    call->bytes = bytes;
-    return enqueue(call, to, from);
+    memcpy(to, from, bytes); /* HIP has read pageable memory by the time it returns */
+    return hipSuccess;
 }
 
 hipError_t hipMemcpyDtoHAsync(void *to, hipDeviceptr_t from, size_t bytes, hipStream_t stream)

@@ -67,14 +67,15 @@ static void calls_go_to_the_handles_device_and_leave_the_current_one(void **stat
 static void transfers_use_the_stream_and_have_finished_on_return(void **state)
 {
     struct ihipStream_t stream = {1};
-    char text[] = "there and back", back[sizeof text] = "";
+    const char text[] = "there and back";
+    char back[sizeof text] = "";
     void *memory = NULL;
     (void)state;
     rtcblas_handle handle = open_on(1, rtcblas_pointer_mode_host);
     assert_ok(rtcblas_set_stream(handle, &stream));
     assert_ok(rtcblas_malloc(handle, &memory, sizeof text));
     assert_ok(rtcblas_upload(handle, memory, text, sizeof text));
-    text[0] = '!';
+    assert_ptr_equal(only_call("hipStreamSynchronize")->stream, &stream);
     assert_ok(rtcblas_download(handle, back, memory, sizeof text));
     assert_string_equal(back, "there and back");
     assert_ptr_equal(only_call("hipMemcpyHtoDAsync")->stream, &stream);
