@@ -13,6 +13,7 @@ typedef CUevent gpu_event;
 typedef CUdeviceptr gpu_address;
 typedef const void *gpu_source;
 typedef CUcontext cuda_context;
+typedef CUlaunchConfig cuda_launch_config;
 
 /* cuda.h maps a name to its newest version, and the library asks for the name as it is listed. */
 #define TEXT(name) #name
@@ -31,3 +32,26 @@ RTC_CUDA_CALLS(OWN_CALL)
 RTC_GPU_CONSTANTS(CONSTANT)
 SAME_VALUE(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, RTC_CUDA_ATTRIBUTE_MAJOR)
 SAME_VALUE(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, RTC_CUDA_ATTRIBUTE_MINOR)
+SAME_VALUE(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+           RTC_CUDA_PROGRAMMATIC_SERIALIZATION)
+
+#define ATTRIBUTE_FIELD(theirs, ours)               \
+    SAME_VALUE(offsetof(CUlaunchAttribute, theirs), \
+               offsetof(struct rtc_cuda_launch_attribute, ours))
+#define CONFIG_FIELD(theirs, ours) \
+    SAME_VALUE(offsetof(CUlaunchConfig, theirs), offsetof(struct rtc_cuda_launch_config, ours))
+
+PASSED_AS(CUlaunchAttribute, struct rtc_cuda_launch_attribute)
+ATTRIBUTE_FIELD(id, id)
+ATTRIBUTE_FIELD(value.programmaticStreamSerializationAllowed, value[0])
+PASSED_AS(CUlaunchConfig, struct rtc_cuda_launch_config)
+CONFIG_FIELD(gridDimX, grid[0])
+CONFIG_FIELD(gridDimY, grid[1])
+CONFIG_FIELD(gridDimZ, grid[2])
+CONFIG_FIELD(blockDimX, block[0])
+CONFIG_FIELD(blockDimY, block[1])
+CONFIG_FIELD(blockDimZ, block[2])
+CONFIG_FIELD(sharedMemBytes, shared_bytes)
+CONFIG_FIELD(hStream, stream)
+CONFIG_FIELD(attrs, attributes)
+CONFIG_FIELD(numAttrs, attribute_count)

@@ -86,7 +86,10 @@ static void every_size_is_one_legal_launch_that_never_waits(void **state)
     struct rtc_rank2_args rank2;
     struct rtc_givens_args givens;
     for (size_t i = 0; i < RTC_COUNT(sizes); i++) {
-        const int64_t n = sizes[i][0], batch = sizes[i][1], order = n < 1 << 20 ? n : 1 << 20;
+        const int64_t n = sizes[i][0], batch = sizes[i][1];
+        int64_t order = n; /* of matrices that some memory could hold */
+        while ((double)order * (double)order * (double)batch > 0x1p37)
+            order /= 2;
         assert_ok(rtcblas_snrm2_batched(*state, n, a, 1, batch, b));
         take_launch("nrm2_f32_p1_", &nrm2, sizeof nrm2);
         assert_ok(rtcblas_srot_batched(*state, n, a, 1, b, 1, c, d, batch));
@@ -104,7 +107,7 @@ static void every_size_is_one_legal_launch_that_never_waits(void **state)
         take_launch("rotg_f32_", &givens, sizeof givens);
         assert_ok(rtcblas_srotmg_batched(*state, a, b, c, d, e, batch));
         take_launch("rotmg_f32_", &givens, sizeof givens);
-        assert_true(rank2.batch == batch && givens.batch == batch && givens.indirect);
+        assert_true(rank2.n == order && givens.batch == batch && givens.indirect);
     }
 }
 
