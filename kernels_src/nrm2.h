@@ -24,10 +24,10 @@ RTC_FN sum_t gather_contiguous(sum_t sum, const stored_t *x, rtc_i64 count, shar
             } group;
             RTC_UNROLL
             for (rtc_u32 k = 0; k < RTC_NRM2_LOADS; k++) {
-                const rtc_b128 zero = {0, 0, 0, 0};
-                group.packs[k].bits = zero;
+                rtc_b128 bits = {0, 0, 0, 0};
                 if (k == 0 || p + k * share.lanes < packs)
-                    group.packs[k] = load_pack(body + p + k * share.lanes);
+                    bits = load_pack(body + p + k * share.lanes).bits;
+                group.packs[k].bits = bits;
             }
             sum = sum_add(sum, group.reals, RTC_NRM2_LOADS * RTC_PACK_REALS);
         }

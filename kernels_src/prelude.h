@@ -138,7 +138,12 @@ RTC_FN void block_barrier(void)
 
 #if defined(RTC_BACKEND_HIP)
 
+/* LLVM 15 keeps a vector in memory if parts smaller than its lanes are written. */
+#if defined(RTC_F16) || defined(RTC_BF16)
+typedef rtc_u16 rtc_b128 __attribute__((ext_vector_type(8)));
+#else
 typedef rtc_u32 rtc_b128 __attribute__((ext_vector_type(4)));
+#endif
 
 /* Naming the address space gives global_load where the compiler would settle for flat_load. */
 RTC_FN void *global_pointer(rtc_u64 address)

@@ -8,7 +8,8 @@ typedef struct {
 RTC_FN int load_transform(const struct rtc_pair_args *args, rtc_i64 item, transform_t *t)
 {
     const real_t *param = args->by_value ? 0 : item_reals(args->c, args->indirect_c, item);
-#define RTC_PARAM(i) (args->by_value ? args->scalars.RTC_BY_VALUE[i] : param[i])
+    const union rtc_scalars given = args->scalars;
+#define RTC_PARAM(i) (args->by_value ? given.RTC_BY_VALUE[i] : param[i])
     const real_t flag = RTC_PARAM(0);
     if (flag == -2)
         return 0;
