@@ -41,6 +41,7 @@ RTC_FN rotg_t rotg_solve_complex(double a_real, double a_imag, double b_real, do
     const double phase_imag = a_size == 0 ? 0 : a_imag / a_size;
 
     out.c = ldexp(a_size / length, a_exponent - exponent);
+    out.z = ldexp(length / a_size, exponent - a_exponent); /* 1 / c, even where c is subnormal */
     out.s[0] = ldexp(fma(phase_real, b_real, phase_imag * b_imag) / length, b_exponent - exponent);
     out.s[1] = ldexp(fma(phase_imag, b_real, -phase_real * b_imag) / length, b_exponent - exponent);
     out.r[0] = ldexp(phase_real * length, exponent);
@@ -62,8 +63,9 @@ RTC_FN rotg_t rotg_solve_real(double a, double b)
         out.r[0] = -out.r[0];
         out.c = -out.c;
         out.s[0] = -out.s[0];
+        out.z = -out.z;
     }
-    out.z = a_leads ? out.s[0] : 1 / out.c;
+    out.z = a_leads ? out.s[0] : out.z;
     return out;
 }
 

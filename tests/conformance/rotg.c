@@ -36,10 +36,7 @@ static void expect_solved(struct array o[4], int64_t item)
     const long double z = cabsl(a) > cabsl(b) || b == 0 ? creall(s)
                           : round_to(type, c) == 0      ? 1
                                                         : 1 / c;
-    if (fabsl(c) < ldexpl(1, type->min_exponent) && z != 1) /* 1 / c at the edge of the range */
-        assert_true(fabsl(array_take(&o[B], item, 0)) >= 1);
-    else
-        expect_close(&o[B], item, z);
+    expect_element(&o[B], item, 0, round_to(type, z), 6 * ulp(type, z));
 }
 
 static void solve(struct layout l, struct array o[4])
