@@ -108,13 +108,14 @@ RTC_FN void update_patch(const struct rtc_rank2_args *args, const patch_t *p, in
     }
     for (int j = p->column; j < p->column + RTC_COLUMNS && j < args->n; j++) {
         const element_t factors[2] = {prime(p->y[j * incy]), prime(p->x[j * incx])};
-        const int diagonal = j - p->row, begin = args->upper || diagonal < 0 ? 0 : diagonal;
+        const int diagonal = j - p->row, begin = args->upper || diagonal < start ? start : diagonal;
         const int end = args->upper && diagonal < rows ? diagonal + 1 : rows;
         real_t *a = (real_t *)(p->a + p->row + j * args->lda);
         for (int r = begin * RTC_WIDTH; r < end * RTC_WIDTH; r++) {
             real_t sum = a[r];
             RTC_UNROLL
             for (int k = 0; k < 2 * RTC_WIDTH; k++)
+                /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): rows start..rows are set */
                 sum = mad(terms[k / RTC_WIDTH][k % RTC_WIDTH][r],
                           factors[k / RTC_WIDTH].part[k % RTC_WIDTH], sum);
             a[r] = sum;

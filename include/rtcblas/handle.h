@@ -89,6 +89,17 @@ RTCBLAS_API rtcblas_status rtcblas_upload(rtcblas_handle handle, void *device, c
 RTCBLAS_API rtcblas_status rtcblas_download(rtcblas_handle handle, void *host, const void *device,
                                             size_t bytes);
 
+/* Copy `count` runs of `width` bytes, such as a matrix's columns, that start a pitch apart; the
+ * gaps are left alone. They are queued on the handle's stream and can be captured. The host memory
+ * is in use until the stream gets there, and the runtime may wait unless it is pinned. */
+RTCBLAS_API rtcblas_status rtcblas_upload_2d_async(rtcblas_handle handle, void *device,
+                                                   size_t device_pitch, const void *host,
+                                                   size_t host_pitch, size_t width, size_t count);
+RTCBLAS_API rtcblas_status rtcblas_download_2d_async(rtcblas_handle handle, void *host,
+                                                     size_t host_pitch, const void *device,
+                                                     size_t device_pitch, size_t width,
+                                                     size_t count);
+
 RTCBLAS_END_DECLS
 
 #endif

@@ -78,6 +78,14 @@ enum rtc_direction {
     RTC_WITHIN_DEVICE
 };
 
+/* `count` runs of `width` bytes, to or from the device. */
+struct rtc_copy_2d {
+    void *to;
+    const void *from;
+    size_t to_pitch, from_pitch, width, count;
+    enum rtc_direction direction;
+};
+
 /* No stream has this id, which is given for one that cannot be told from others. */
 #define RTC_STREAM_UNKNOWN UINT64_MAX
 
@@ -99,6 +107,9 @@ struct rtc_device_ops {
     rtcblas_status (*release_pinned)(const struct rtc_device *device, void *host);
     rtcblas_status (*copy)(const struct rtc_device *device, void *to, const void *from,
                            size_t bytes, enum rtc_direction direction, void *stream);
+    /* Pitches are below 2^31. */
+    rtcblas_status (*copy_2d)(const struct rtc_device *device, const struct rtc_copy_2d *copy,
+                              void *stream);
     rtcblas_status (*fill)(const struct rtc_device *device, void *memory, unsigned char value,
                            size_t bytes, void *stream);
 

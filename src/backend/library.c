@@ -153,6 +153,14 @@ bool rtc_library_chosen(const char *variable, char **path)
     return true;
 }
 
+bool rtc_library_is_named(const char *variable)
+{
+    char *path = NULL;
+    const bool named = rtc_library_chosen(variable, &path) && path;
+    free(path);
+    return named;
+}
+
 rtcblas_status rtc_library_blame(const char *variable, rtcblas_status status)
 {
     char *value = status ? rtc_setting_text(variable) : NULL;

@@ -21,6 +21,9 @@ char *rtc_library_search(const struct rtc_library *library);
 /* True if `variable` decides the matter: *path is then its value, or null for "none". */
 bool rtc_library_chosen(const char *variable, char **path);
 
+/* Whether `variable` gives a path, so that failing to load it is an error on any machine. */
+bool rtc_library_is_named(const char *variable);
+
 /* Returns `status`, and adds to a failure's reason that `variable` is set, if it is. */
 rtcblas_status rtc_library_blame(const char *variable, rtcblas_status status);
 

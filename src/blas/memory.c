@@ -35,27 +35,68 @@ rtcblas_status rtcblas_free(rtcblas_handle handle, void *device)
     return device ? RTC_DEVICE(handle, release, device) : rtcblas_status_success;
 }
 
-static rtcblas_status transfer(rtcblas_handle handle, void *to, const void *from, size_t bytes,
-                               enum rtc_direction direction, const char *name)
+static rtcblas_status queue_copy(rtcblas_handle handle, struct rtc_copy_2d copy)
+{
+    if (copy.count == 1 || (copy.to_pitch == copy.width && copy.from_pitch == copy.width))
+        return RTC_DEVICE(handle, copy, copy.to, copy.from, copy.width * copy.count, copy.direction,
+                          handle->stream);
+    if (copy.to_pitch <= INT32_MAX && copy.from_pitch <= INT32_MAX)
+        return RTC_DEVICE(handle, copy_2d, &copy, handle->stream);
+    for (size_t i = 0; i < copy.count; i++)
+        RTC_TRY(RTC_DEVICE(handle, copy, (char *)copy.to + i * copy.to_pitch,
+                           (const char *)copy.from + i * copy.from_pitch, copy.width,
+                           copy.direction, handle->stream));
+    return rtcblas_status_success;
+}
+
+static rtcblas_status transfer(rtcblas_handle handle, struct rtc_copy_2d copy, bool waits,
+                               const char *name)
 {
     if (!handle)
         return rtc_fail(rtcblas_status_invalid_handle, "%s: the handle is null", name);
-    if (bytes == 0)
+    if (copy.width == 0 || copy.count == 0)
         return rtcblas_status_success;
-    if (!to || !from)
+    if (copy.to_pitch < copy.width || copy.from_pitch < copy.width)
+        return rtc_fail(rtcblas_status_invalid_size, "%s: a pitch is less than the width", name);
+    if (copy.count > PTRDIFF_MAX / copy.to_pitch || copy.count > PTRDIFF_MAX / copy.from_pitch)
+        return rtc_fail(rtcblas_status_invalid_size, "%s: that is more than any memory holds",
+                        name);
+    if (!copy.to || !copy.from)
         return rtc_fail(rtcblas_status_invalid_pointer, "%s: the %s is null", name,
-                        to ? "source" : "destination");
+                        copy.to ? "source" : "destination");
+    if (!waits)
+        return queue_copy(handle, copy);
     RTC_TRY(rtc_require_uncaptured(handle, name));
-    RTC_TRY(RTC_DEVICE(handle, copy, to, from, bytes, direction, handle->stream));
+    RTC_TRY(queue_copy(handle, copy));
     return RTC_DEVICE(handle, synchronize, handle->stream);
 }
 
 rtcblas_status rtcblas_upload(rtcblas_handle handle, void *device, const void *host, size_t bytes)
 {
-    return transfer(handle, device, host, bytes, RTC_TO_DEVICE, __func__);
+    const struct rtc_copy_2d copy = {device, host, bytes, bytes, bytes, 1, RTC_TO_DEVICE};
+    return transfer(handle, copy, true, __func__);
 }
 
 rtcblas_status rtcblas_download(rtcblas_handle handle, void *host, const void *device, size_t bytes)
 {
-    return transfer(handle, host, device, bytes, RTC_TO_HOST, __func__);
+    const struct rtc_copy_2d copy = {host, device, bytes, bytes, bytes, 1, RTC_TO_HOST};
+    return transfer(handle, copy, true, __func__);
+}
+
+rtcblas_status rtcblas_upload_2d_async(rtcblas_handle handle, void *device, size_t device_pitch,
+                                       const void *host, size_t host_pitch, size_t width,
+                                       size_t count)
+{
+    const struct rtc_copy_2d copy = {device, host,  device_pitch, host_pitch,
+                                     width,  count, RTC_TO_DEVICE};
+    return transfer(handle, copy, false, __func__);
+}
+
+rtcblas_status rtcblas_download_2d_async(rtcblas_handle handle, void *host, size_t host_pitch,
+                                         const void *device, size_t device_pitch, size_t width,
+                                         size_t count)
+{
+    const struct rtc_copy_2d copy = {host,  device, host_pitch, device_pitch,
+                                     width, count,  RTC_TO_HOST};
+    return transfer(handle, copy, false, __func__);
 }

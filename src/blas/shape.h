@@ -60,7 +60,7 @@ struct rtc_shape {
 static inline rtcblas_status rtc_launch(const struct rtc_call *call, enum rtc_entry_point entry,
                                         struct rtc_shape shape, void *args, size_t args_bytes)
 {
-    const uint64_t columns = rtc_min(shape.columns, RTC_MOST_BLOCKS);
+    const uint64_t columns = rtc_min(rtc_max(shape.columns, 1), RTC_MOST_BLOCKS);
     uint64_t rows = rtc_min(shape.rows, RTC_MOST_GRID_ROWS);
     if (columns * rows > RTC_MOST_BLOCKS)
         rows = RTC_MOST_BLOCKS / columns;

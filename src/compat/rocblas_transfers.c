@@ -5,104 +5,112 @@
 rocblas_status rocblas_set_vector(rocblas_int n, rocblas_int elem_size, const void *x,
     rocblas_int incx, void *y, rocblas_int incy)
 {
-    return rtc_transfer(&(struct rtc_transfer){RTC_SET, 1, n, elem_size, x, incx, y, incy, NULL});
+    return rtc_transfer(&(struct rtc_transfer){RTC_SET, 1, n, elem_size, x, incx, y, incy, NULL,
+        true});
 }
 
 rocblas_status rocblas_set_vector_64(int64_t n, int64_t elem_size, const void *x, int64_t incx,
     void *y, int64_t incy)
 {
-    return rtc_transfer(&(struct rtc_transfer){RTC_SET, 1, n, elem_size, x, incx, y, incy, NULL});
+    return rtc_transfer(&(struct rtc_transfer){RTC_SET, 1, n, elem_size, x, incx, y, incy, NULL,
+        true});
 }
 
 rocblas_status rocblas_get_vector(rocblas_int n, rocblas_int elem_size, const void *x,
     rocblas_int incx, void *y, rocblas_int incy)
 {
-    return rtc_transfer(&(struct rtc_transfer){RTC_GET, 1, n, elem_size, x, incx, y, incy, NULL});
+    return rtc_transfer(&(struct rtc_transfer){RTC_GET, 1, n, elem_size, x, incx, y, incy, NULL,
+        true});
 }
 
 rocblas_status rocblas_get_vector_64(int64_t n, int64_t elem_size, const void *x, int64_t incx,
     void *y, int64_t incy)
 {
-    return rtc_transfer(&(struct rtc_transfer){RTC_GET, 1, n, elem_size, x, incx, y, incy, NULL});
+    return rtc_transfer(&(struct rtc_transfer){RTC_GET, 1, n, elem_size, x, incx, y, incy, NULL,
+        true});
 }
 
 rocblas_status rocblas_set_vector_async(rocblas_int n, rocblas_int elem_size, const void *x,
     rocblas_int incx, void *y, rocblas_int incy, hipStream_t stream)
 {
-    return rtc_transfer(&(struct rtc_transfer){RTC_SET, 1, n, elem_size, x, incx, y, incy, stream});
+    return rtc_transfer(&(struct rtc_transfer){RTC_SET, 1, n, elem_size, x, incx, y, incy, stream,
+        false});
 }
 
 rocblas_status rocblas_set_vector_async_64(int64_t n, int64_t elem_size, const void *x,
     int64_t incx, void *y, int64_t incy, hipStream_t stream)
 {
-    return rtc_transfer(&(struct rtc_transfer){RTC_SET, 1, n, elem_size, x, incx, y, incy, stream});
+    return rtc_transfer(&(struct rtc_transfer){RTC_SET, 1, n, elem_size, x, incx, y, incy, stream,
+        false});
 }
 
 rocblas_status rocblas_get_vector_async(rocblas_int n, rocblas_int elem_size, const void *x,
     rocblas_int incx, void *y, rocblas_int incy, hipStream_t stream)
 {
-    return rtc_transfer(&(struct rtc_transfer){RTC_GET, 1, n, elem_size, x, incx, y, incy, stream});
+    return rtc_transfer(&(struct rtc_transfer){RTC_GET, 1, n, elem_size, x, incx, y, incy, stream,
+        false});
 }
 
 rocblas_status rocblas_get_vector_async_64(int64_t n, int64_t elem_size, const void *x,
     int64_t incx, void *y, int64_t incy, hipStream_t stream)
 {
-    return rtc_transfer(&(struct rtc_transfer){RTC_GET, 1, n, elem_size, x, incx, y, incy, stream});
+    return rtc_transfer(&(struct rtc_transfer){RTC_GET, 1, n, elem_size, x, incx, y, incy, stream,
+        false});
 }
 
 rocblas_status rocblas_set_matrix(rocblas_int rows, rocblas_int cols, rocblas_int elem_size,
     const void *a, rocblas_int lda, void *b, rocblas_int ldb)
 {
-    return rtc_transfer(&(struct rtc_transfer){RTC_SET, rows, cols, elem_size, a, lda, b, ldb,
-        NULL});
+    return rtc_transfer(&(struct rtc_transfer){RTC_SET, rows, cols, elem_size, a, lda, b, ldb, NULL,
+        true});
 }
 
 rocblas_status rocblas_set_matrix_64(int64_t rows, int64_t cols, int64_t elem_size, const void *a,
     int64_t lda, void *b, int64_t ldb)
 {
-    return rtc_transfer(&(struct rtc_transfer){RTC_SET, rows, cols, elem_size, a, lda, b, ldb,
-        NULL});
+    return rtc_transfer(&(struct rtc_transfer){RTC_SET, rows, cols, elem_size, a, lda, b, ldb, NULL,
+        true});
 }
 
 rocblas_status rocblas_get_matrix(rocblas_int rows, rocblas_int cols, rocblas_int elem_size,
     const void *a, rocblas_int lda, void *b, rocblas_int ldb)
 {
-    return rtc_transfer(&(struct rtc_transfer){RTC_GET, rows, cols, elem_size, a, lda, b, ldb,
-        NULL});
+    return rtc_transfer(&(struct rtc_transfer){RTC_GET, rows, cols, elem_size, a, lda, b, ldb, NULL,
+        true});
 }
 
 rocblas_status rocblas_get_matrix_64(int64_t rows, int64_t cols, int64_t elem_size, const void *a,
     int64_t lda, void *b, int64_t ldb)
 {
-    return rtc_transfer(&(struct rtc_transfer){RTC_GET, rows, cols, elem_size, a, lda, b, ldb,
-        NULL});
+    return rtc_transfer(&(struct rtc_transfer){RTC_GET, rows, cols, elem_size, a, lda, b, ldb, NULL,
+        true});
 }
 
 rocblas_status rocblas_set_matrix_async(rocblas_int rows, rocblas_int cols, rocblas_int elem_size,
     const void *a, rocblas_int lda, void *b, rocblas_int ldb, hipStream_t stream)
 {
     return rtc_transfer(&(struct rtc_transfer){RTC_SET, rows, cols, elem_size, a, lda, b, ldb,
-        stream});
+        stream, false});
 }
 
 rocblas_status rocblas_set_matrix_async_64(int64_t rows, int64_t cols, int64_t elem_size,
     const void *a, int64_t lda, void *b, int64_t ldb, hipStream_t stream)
 {
     return rtc_transfer(&(struct rtc_transfer){RTC_SET, rows, cols, elem_size, a, lda, b, ldb,
-        stream});
+        stream, false});
 }
 
 rocblas_status rocblas_get_matrix_async(rocblas_int rows, rocblas_int cols, rocblas_int elem_size,
     const void *a, rocblas_int lda, void *b, rocblas_int ldb, hipStream_t stream)
 {
     return rtc_transfer(&(struct rtc_transfer){RTC_GET, rows, cols, elem_size, a, lda, b, ldb,
-        stream});
+        stream, false});
 }
 
 rocblas_status rocblas_get_matrix_async_64(int64_t rows, int64_t cols, int64_t elem_size,
     const void *a, int64_t lda, void *b, int64_t ldb, hipStream_t stream)
 {
     return rtc_transfer(&(struct rtc_transfer){RTC_GET, rows, cols, elem_size, a, lda, b, ldb,
-        stream});
+        stream, false});
 }
 /* clang-format on */

@@ -5,6 +5,8 @@
 
 #include <rocblas/rocblas.h>
 
+#include <stdbool.h>
+
 struct rtc_transfer {
     enum {
         RTC_SET, /* to the device */
@@ -16,6 +18,7 @@ struct rtc_transfer {
     void *to;
     int64_t to_ld;
     hipStream_t stream;
+    bool waits;
 };
 
 rocblas_status rtc_transfer(const struct rtc_transfer *transfer);

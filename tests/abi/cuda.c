@@ -13,6 +13,7 @@ typedef CUevent gpu_event;
 typedef CUdeviceptr gpu_address;
 typedef const void *gpu_source;
 typedef CUcontext cuda_context;
+typedef CUDA_MEMCPY2D cuda_copy_2d;
 typedef CUlaunchConfig cuda_launch_config;
 
 /* cuda.h maps a name to its newest version, and the library asks for the name as it is listed. */
@@ -55,3 +56,20 @@ CONFIG_FIELD(sharedMemBytes, shared_bytes)
 CONFIG_FIELD(hStream, stream)
 CONFIG_FIELD(attrs, attributes)
 CONFIG_FIELD(numAttrs, attribute_count)
+
+#define COPY_FIELD(theirs, ours) \
+    SAME_VALUE(offsetof(CUDA_MEMCPY2D, theirs), offsetof(struct rtc_cuda_copy_2d, ours))
+
+PASSED_AS(CUDA_MEMCPY2D, struct rtc_cuda_copy_2d)
+COPY_FIELD(srcMemoryType, from.memory_type)
+COPY_FIELD(srcHost, from.host)
+COPY_FIELD(srcDevice, from.device)
+COPY_FIELD(srcPitch, from.pitch)
+COPY_FIELD(dstMemoryType, to.memory_type)
+COPY_FIELD(dstHost, to.host)
+COPY_FIELD(dstDevice, to.device)
+COPY_FIELD(dstPitch, to.pitch)
+COPY_FIELD(WidthInBytes, width)
+COPY_FIELD(Height, height)
+SAME_VALUE(CU_MEMORYTYPE_HOST, RTC_CUDA_MEMORY_HOST)
+SAME_VALUE(CU_MEMORYTYPE_DEVICE, RTC_CUDA_MEMORY_DEVICE)

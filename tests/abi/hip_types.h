@@ -15,6 +15,7 @@ typedef hipDeviceProp_tR0000 hip_properties;
 typedef hipDeviceProp_t hip_properties;
 #endif
 
+typedef hipMemcpyKind hip_copy_kind;
 typedef hipError_t gpu_result;
 typedef hipDeviceAttribute_t gpu_attribute;
 typedef hipStreamCaptureStatus gpu_capture_status;

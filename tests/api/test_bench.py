@@ -21,14 +21,16 @@ class Bench(unittest.TestCase):
             result = bench("--csv", path, *(f"--suite={name}" for name in suites))
             self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
             rows = {row["case"]: row for row in csv.DictReader(path.read_text().splitlines())}
-        self.assertLessEqual({"snrm2", "srot", "srotmg", "cher2"}, {r["routine"] for r in rows.values()})
+        routines = {row["routine"] for row in rows.values()}
+        self.assertLessEqual({"snrm2", "srot", "srotmg", "cher2"}, routines)
         self.assertIn("from the disk cache", result.stdout)
         self.assertIn("What a warm call adds", result.stdout)
         row = rows["srot n=65536"]
-        moved = float(row["gb_per_s"]) * float(row["us"]) * 1e3
-        self.assertAlmostEqual(moved / (65536 * 16), 1, delta=0.1)
+        rate = 65536 * 16 / float(row["us"]) / 1e3
+        self.assertAlmostEqual(float(row["gb_per_s"]), rate, delta=0.01 * (1 + rate))
         if row["peer"]:
-            self.assertAlmostEqual(float(row["ratio"]), float(row["peer_us"]) / float(row["us"]), delta=0.01)
+            ratio = float(row["peer_us"]) / float(row["us"])
+            self.assertAlmostEqual(float(row["ratio"]), ratio, delta=0.01 * (1 + ratio))
 
     def test_a_wrong_result_is_not_timed(self):
         with tempfile.TemporaryDirectory() as folder:

@@ -19,7 +19,7 @@ OTHERS = """cache_export cache_import configure create create_with destroy downl
 get_batch_scalar_stride get_check_numerics get_counters get_device_info get_pointer_mode get_stream
 kernel_get kernel_launch kernel_list kernel_name last_error malloc set_batch_scalar_stride
 set_check_numerics set_log set_pointer_mode set_stream set_workspace status_to_string synchronize
-unload_kernels upload version""".split()
+unload_kernels upload version upload_2d_async download_2d_async""".split()
 PROMISED = {
     f"rtcblas_{name}"
     for name in OTHERS
@@ -48,7 +48,8 @@ class Surface(unittest.TestCase):
             self.assertRegex(name, r"^(libc|libm|libdl|libpthread|ld-linux.*|lib.*san.*)$")
 
     def test_versions_agree(self):
-        numbers = re.findall(r"RTCBLAS_VERSION_\w+ (\d+)", (HEADERS[0].parent / "types.h").read_text())
+        text = (ROOT / "include/rtcblas/types.h").read_text()
+        numbers = re.findall(r"RTCBLAS_VERSION_\w+ (\d+)", text)
         self.assertEqual(".".join(numbers), os.environ["VERSION"])
 
     def compile_each_header(self, compiler, *flags):

@@ -86,8 +86,8 @@ class CodeObjects(harness.Case):
         self.assertEqual(given, [("by_value", 0, self.host[f"sizeof({block})"])], kernel[".name"])
         self.assertEqual(kernel[".kernarg_segment_align"] % self.host[f"__alignof__({block})"], 0)
         self.assertEqual(kernel[".max_flat_workgroup_size"], 256)
-        scratch = [".private_segment_fixed_size", ".sgpr_spill_count", ".vgpr_spill_count",
-                   ".uses_dynamic_stack"]
+        # Scalar registers spill into vector ones, not into memory.
+        scratch = [".private_segment_fixed_size", ".vgpr_spill_count", ".uses_dynamic_stack"]
         used = {key: kernel[key] for key in scratch if kernel.get(key)}
         self.assertEqual(used, {}, kernel[".name"])
 

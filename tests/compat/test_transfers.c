@@ -53,6 +53,7 @@ static void round_trip(struct shape s)
                                  : rocblas_get_matrix(s.rows, s.columns, s.element, device,
                                                       s.device_ld, found, s.host_ld),
                      0);
+    assert_int_equal(rtcblas_synchronize(native), 0);
     assert_memory_equal(found, host, host_bytes);
 
     assert_int_equal(rtcblas_free(native, device), 0);
@@ -64,12 +65,9 @@ static void round_trip(struct shape s)
 TEST(data_arrives_and_gaps_keep_their_bytes)
 {
     static const struct shape shapes[] = {
-        {1, 100, 4, 1, 1},     {1, 100, 8, 3, 1},
-        {1, 100, 2, 1, 5},     {1, 100, 3, 2, 7},
-        {1, 1, 16, 9, 4},      {5, 7, 4, 5, 5},
-        {5, 7, 4, 6, 5},       {5, 7, 4, 5, 9},
-        {5, 7, 16, 8, 8},      {3, 4, 8, 3, 20000},        /* gaps too long to read along */
-        {1, 1200001, 8, 2, 1}, {1000, 600, 8, 1001, 1003}, /* more than one staging buffer */
+        {1, 100, 4, 1, 1}, {1, 100, 8, 3, 1},   {1, 100, 2, 1, 5},     {1, 100, 3, 2, 7},
+        {1, 1, 16, 9, 4},  {5, 7, 4, 5, 5},     {5, 7, 4, 6, 5},       {5, 7, 4, 5, 9},
+        {5, 7, 16, 8, 8},  {3, 4, 8, 3, 20000}, {1, 1200001, 8, 2, 1}, {1000, 600, 8, 1001, 1003},
     };
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++)
         round_trip(shapes[i]);

@@ -94,7 +94,9 @@ static void offsets_beyond_32_bits(void **state)
     turn(plain(&F32), 3, (struct operand){x, -inc, 0}, operand(&y, 1));
     assert_true(get(x) == 9 && get(x + inc) == 8 && get(x + 2 * inc) == 7);
 
-    put(x + huge, 40), put(x + huge + 1, 0);
+    OK(rtcblas_upload_2d_async(handle, x, (size_t)huge * sizeof *x, (float[]){9, 40}, sizeof *x,
+                               sizeof *x, 2));
+    put(x + huge + 1, 0);
     expect_norm(2, x, huge, 41);
     OK(rtcblas_snrm2_strided_batched(handle, 1, x, 1, huge, 2, array_argument(&norms)));
     EXPECT_ARRAY(&norms, 0, 9, 40);

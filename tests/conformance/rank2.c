@@ -15,7 +15,8 @@ struct problem {
     const double *alpha; /* null for random ones */
 };
 
-#define FOR_TRIANGLE(p, i, j)            \
+/* Loops over the rows i and the columns j of the problem's triangle. */
+#define FOR_TRIANGLE(p)                  \
     for (int64_t j = 0; j < (p)->n; j++) \
         for (int64_t i = (p)->upper ? 0 : j; i < ((p)->upper ? j + 1 : (p)->n); i++)
 
@@ -24,8 +25,7 @@ static void expect_updated(const struct problem *p, struct array *a, int64_t ite
 {
     const long double epsilon = ulp(p->layout.type, 1), tiniest = ulp(p->layout.type, 0);
     const long double complex alpha_prime = p->hermitian ? conjl(alpha) : alpha;
-    FOR_TRIANGLE(p, i, j)
-    {
+    FOR_TRIANGLE (p) {
         long double complex x_i = element_before(x, item, vector_index(p->n, p->incx, i));
         long double complex y_i = element_before(y, item, vector_index(p->n, p->incy, i));
         long double complex x_j = element_before(x, item, vector_index(p->n, p->incx, j));
@@ -68,8 +68,7 @@ static void check(const struct problem *p)
                   : random_integer(0, 4) ? random_unit()
                                          : 0);
     for (int64_t item = 0; item < l.batch; item++)
-        FOR_TRIANGLE(p, i, j)
-        {
+        FOR_TRIANGLE (p) {
             for (int part = 0; part < (p->hermitian && i == j ? 1 : width); part++)
                 array_set(
                     &a, item, (i + j * p->lda) * width + part,

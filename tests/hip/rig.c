@@ -65,6 +65,7 @@ bool rig_set_up(void)
     hip->run_kernel = give_result;
     bind_symbol(library, "hipGetDevice", &application.get_device);
     bind_symbol(library, "hipSetDevice", &application.set_device);
+    bind_symbol(library, "hipGetLastError", &application.get_last_error);
     bind_symbol(library, "hipThreadExchangeStreamCaptureMode", &application.swap_capture_mode);
     return true;
 }

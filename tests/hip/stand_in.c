@@ -36,6 +36,7 @@ struct stand_in stand_in = {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct object *objects;
 static _Thread_local int current;
+static _Thread_local hipError_t last_error;
 static _Thread_local hipStreamCaptureMode capture_mode = hipStreamCaptureModeGlobal;
 
 /* Work that happens only once the thread waits for it: a copy, or else a launch. */
@@ -74,6 +75,7 @@ static bool is_to_fail(const struct stand_in_call *call)
     if (!named && stand_in.call_count != stand_in.fail_at)
         return false;
     stand_in.fail_next = NULL;
+    last_error = stand_in.fail_with;
     if (strcmp(call->name, "hipStreamSynchronize") == 0)
         queued = 0; /* as after a fault */
     return true;
@@ -168,6 +170,13 @@ static hipError_t enqueue(const struct stand_in_call *call, void *to, const void
 const char *hipGetErrorString(hipError_t error)
 {
     return error == stand_in.fail_with ? STAND_IN_ERROR_TEXT : "the stand-in refused";
+}
+
+hipError_t hipGetLastError(void)
+{
+    const hipError_t error = last_error;
+    last_error = hipSuccess;
+    return error;
 }
 
 hipError_t hipInit(unsigned flags)
@@ -358,6 +367,20 @@ hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t byt
     REQUIRE(find(MEMORY, to, bytes) && find(MEMORY, from, bytes));
     call->bytes = bytes;
     return enqueue(call, to, from);
+}
+
+hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                            size_t width, size_t height, hipMemcpyKind kind, hipStream_t stream)
+{
+    RECORD(stream);
+    const bool uploads = kind == hipMemcpyHostToDevice;
+    REQUIRE((uploads || kind == hipMemcpyDeviceToHost) && width <= to_pitch && width <= from_pitch);
+    REQUIRE(find(MEMORY, uploads ? to : from,
+                 (height - 1) * (uploads ? to_pitch : from_pitch) + width));
+    call->bytes = width;
+    for (size_t i = 0; i < height; i++)
+        enqueue(call, (char *)to + i * to_pitch, (const char *)from + i * from_pitch);
+    return hipSuccess;
 }
 
 hipError_t hipMemsetD8Async(hipDeviceptr_t memory, unsigned char value, size_t bytes,

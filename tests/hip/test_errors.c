@@ -84,6 +84,8 @@ static void check_thread(const char *failed)
     assert_true(mode == hipStreamCaptureModeGlobal ||
                 is_one_of(failed, "hipThreadExchangeStreamCaptureMode "));
     assert_int_equal(application.set_device(0), hipSuccess);
+    assert_true(application.get_last_error() == hipSuccess ||
+                is_one_of(failed, "hipSetDevice hipThreadExchangeStreamCaptureMode "));
 }
 
 static void check_outcome(const struct operation *operation, rtcblas_status status,
@@ -169,6 +171,26 @@ static void allocating_and_freeing(void **state)
     assert_ok(rtcblas_destroy(handle));
 }
 
+static void copying_with_pitches(void **state)
+{
+    char text[] = "a-b-c";
+    void *memory = NULL;
+    (void)state;
+    rtcblas_handle handle = open_on(1, rtcblas_pointer_mode_host);
+    assert_ok(rtcblas_malloc(handle, &memory, 7));
+    hip->fail_with = hipErrorUnknown;
+    assert_fails_with("hipMemcpy2DAsync", rtcblas_upload_2d_async(handle, memory, 3, text, 2, 1, 3),
+                      rtcblas_status_device_error);
+    hip->call_count = 0;
+    assert_ok(rtcblas_upload_2d_async(handle, memory, 3, text, 2, 1, 3));
+    assert_ok(rtcblas_download_2d_async(handle, text, 1, memory, 3, 1, 3));
+    assert_int_equal(count_calls("hipStreamSynchronize"), 0);
+    assert_ok(rtcblas_synchronize(handle));
+    assert_string_equal(text, "abc-c");
+    assert_ok(rtcblas_free(handle, memory));
+    assert_ok(rtcblas_destroy(handle));
+}
+
 /* What the runtime would not release is lost, so this one runs last and counts the loss. */
 static void unloading_and_destroying_go_on(void **state)
 {
@@ -191,13 +213,10 @@ static void unloading_and_destroying_go_on(void **state)
     assert_int_equal(hip->objects, 3);
 }
 
-#define OPERATION(function, host_results)                          \
-    {                                                              \
-#function, fail_each_call, NULL, NULL, &(struct operation) \
-        {                                                          \
-            function, host_results                                 \
-        }                                                          \
-    }
+/* clang-format off */
+#define OPERATION(function, host_results) \
+    {#function, fail_each_call, NULL, NULL, &(struct operation){function, host_results}}
+/* clang-format on */
 
 int main(void)
 {
@@ -210,6 +229,7 @@ int main(void)
         OPERATION(rotate, 0),
         OPERATION(rotate_with_host_params, 0),
         RIG_TEST(allocating_and_freeing),
+        RIG_TEST(copying_with_pitches),
         cmocka_unit_test(unloading_and_destroying_go_on),
     };
     return rig_set_up() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;

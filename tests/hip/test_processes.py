@@ -40,6 +40,7 @@ class Selection(OnStandIn):
             ({"DRIVER": "amd", "RTCBLAS_HIP_LIBRARY": "none"}, "install ROCm"),
             ({"DRIVER": "nvidia"}, "cuda: "),
             ({"RTCBLAS_HIP_LIBRARY": "/missing.so"}, 'RTCBLAS_HIP_LIBRARY is "/missing.so"'),
+            ({"RTCBLAS_CUDA_LIBRARY": "/missing.so"}, 'RTCBLAS_CUDA_LIBRARY is "/missing.so"'),
             ({"RTCBLAS_HIP_LIBRARY": "libm.so.6"}, "has no hip"),
         ]:
             with self.subTest(reason):

@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 #define HANDLES 256
-#define ALIAS(name, target) __typeof__(target) name __attribute__((alias(#target)))
+#define ALIAS(name, target) __typeof__(target)(name) __attribute__((alias(#target)))
 #define UNUSED __attribute__((unused))
 
 static struct handle pool[HANDLES];

@@ -13,9 +13,9 @@ enum {
 /* Tests set the fields directly, as the vendors' setters would. */
 struct handle {
     void *stream;
+    int64_t alpha_stride;
     int pointer_mode;
     bool size_query;
-    int64_t alpha_stride;
     _Atomic bool in_use;
 };
 

@@ -20,7 +20,10 @@ TEST(each_plugin_keeps_its_own_version)
 {
     void *first = dlopen(plugins[0], RTLD_NOW | RTLD_LOCAL);
     void *second = dlopen(plugins[1], RTLD_NOW | RTLD_LOCAL);
-    assert_true(first && second);
+    if (!first || !second) {
+        fail_msg("%s", dlerror());
+        return;
+    }
     assert_true(FUNCTION(bool (*)(void), first, "plugin_works")());
     assert_true(FUNCTION(bool (*)(void), second, "plugin_works")());
     assert_true(dlclose(first) == 0 && dlclose(second) == 0);

@@ -57,7 +57,7 @@ def definition(entry: EntryPoint, width: str) -> str:
 
 def transfer_definition(transfer: Transfer, width: str, declarations: list[str]) -> str:
     fields = [f"RTC_{transfer.verb.upper()}", *(["1"] if transfer.noun == "vector" else [])]
-    fields += transfer.arguments + ([] if transfer.on_stream else ["NULL"])
+    fields += transfer.arguments + (["false"] if transfer.on_stream else ["NULL", "true"])
     call = statement("return rtc_transfer(&(struct rtc_transfer){", fields, "})")
     return ROCBLAS.definition(transfer_name(transfer, width), declarations, call)
 

@@ -5,7 +5,7 @@ from itertools import product
 
 NOTE = """
 /* Copies between host and device memory on the current device. They leave the gaps between elements
- * or columns alone, and have finished when they return, even those that take a stream. */
+ * or columns alone, and have finished when they return unless they take a stream. */
 """
 
 

@@ -535,7 +535,7 @@ RTCBLAS_API hipblasStatus_t hipblasRotStridedBatchedEx_v2_64(hipblasHandle_t han
 #endif
 
 /* Copies between host and device memory on the current device. They leave the gaps between elements
- * or columns alone, and have finished when they return, even those that take a stream. */
+ * or columns alone, and have finished when they return unless they take a stream. */
 RTCBLAS_API hipblasStatus_t hipblasSetVector(int n, int elem_size, const void *x, int incx, void *y,
     int incy);
 RTCBLAS_API hipblasStatus_t hipblasGetVector(int n, int elem_size, const void *x, int incx, void *y,

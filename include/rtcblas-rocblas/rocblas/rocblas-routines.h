@@ -504,7 +504,7 @@ RTCBLAS_API rocblas_status rocblas_zsyr2_strided_batched_64(rocblas_handle handl
     rocblas_double_complex *A, int64_t lda, rocblas_stride stride_A, int64_t batch_count);
 
 /* Copies between host and device memory on the current device. They leave the gaps between elements
- * or columns alone, and have finished when they return, even those that take a stream. */
+ * or columns alone, and have finished when they return unless they take a stream. */
 RTCBLAS_API rocblas_status rocblas_set_vector(rocblas_int n, rocblas_int elem_size, const void *x,
     rocblas_int incx, void *y, rocblas_int incy);
 RTCBLAS_API rocblas_status rocblas_set_vector_64(int64_t n, int64_t elem_size, const void *x,

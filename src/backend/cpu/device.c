@@ -110,6 +110,18 @@ static rtcblas_status copy(const struct rtc_device *device, void *to, const void
     return rtcblas_status_success;
 }
 
+static rtcblas_status copy_2d(const struct rtc_device *device, const struct rtc_copy_2d *runs,
+                              void *stream)
+{
+    (void)device, (void)stream;
+    rtc_guarded_open();
+    for (size_t i = 0; i < runs->count; i++)
+        memmove((char *)runs->to + i * runs->to_pitch,
+                (const char *)runs->from + i * runs->from_pitch, runs->width);
+    rtc_guarded_close();
+    return rtcblas_status_success;
+}
+
 static rtcblas_status fill(const struct rtc_device *device, void *memory, unsigned char value,
                            size_t bytes, void *stream)
 {
@@ -151,6 +163,7 @@ static const struct rtc_device_ops cpu_ops = {
     .allocate_pinned = allocate_pinned,
     .release_pinned = release,
     .copy = copy,
+    .copy_2d = copy_2d,
     .fill = fill,
     .synchronize = synchronize,
     .is_capturing = is_capturing,

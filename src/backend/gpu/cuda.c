@@ -10,7 +10,10 @@
 #define OVERLAP_MAJOR 9
 #define OVERLAP_DRIVER 12030
 
+#define VARIABLE "RTCBLAS_CUDA_LIBRARY"
+
 typedef void *cuda_context;
+typedef struct rtc_cuda_copy_2d cuda_copy_2d;
 typedef struct rtc_cuda_launch_config cuda_launch_config;
 
 static struct cuda_calls {
@@ -98,6 +101,24 @@ static void leave(struct rtc_gpu_visit visit)
     (void)cuda.cuCtxPopCurrent_v2(&popped);
 }
 
+static struct rtc_cuda_copy_end copy_end(const void *memory, size_t pitch, bool on_device)
+{
+    return (struct rtc_cuda_copy_end){.memory_type =
+                                          on_device ? RTC_CUDA_MEMORY_DEVICE : RTC_CUDA_MEMORY_HOST,
+                                      .host = memory,
+                                      .device = memory,
+                                      .pitch = pitch};
+}
+
+static gpu_result copy_2d(const struct rtc_copy_2d *copy, gpu_stream stream)
+{
+    const bool uploads = copy->direction == RTC_TO_DEVICE;
+    const cuda_copy_2d request = {copy_end(copy->from, copy->from_pitch, !uploads),
+                                  copy_end(copy->to, copy->to_pitch, uploads), copy->width,
+                                  copy->count};
+    return cuda.cuMemcpy2DAsync_v2(&request, stream);
+}
+
 /* A destroyed stream's work runs on, and its address may be reused: only the id is unique. */
 static gpu_result stream_id(gpu_stream stream, unsigned long long *id)
 {
@@ -113,6 +134,7 @@ static struct rtc_gpu gpu = {
     .attach = attach,
     .enter = enter,
     .leave = leave,
+    .copy_2d = copy_2d,
     .stream_id = stream_id,
 };
 
@@ -124,10 +146,9 @@ static rtcblas_status load_driver(void)
     static const struct rtc_symbol own[] = {RTC_CUDA_CALLS(OWN_SYMBOL)};
 
     char *chosen = NULL;
-    const char *path =
-        rtc_library_chosen("RTCBLAS_CUDA_LIBRARY", &chosen) ? chosen : "libcuda.so.1";
+    const char *path = rtc_library_chosen(VARIABLE, &chosen) ? chosen : "libcuda.so.1";
     if (!path)
-        return rtc_fail(rtcblas_status_no_device, "RTCBLAS_CUDA_LIBRARY is none");
+        return rtc_fail(rtcblas_status_no_device, "the driver is not to be loaded");
     rtcblas_status status =
         rtc_library_bind(path, shared, RTC_COUNT(shared), &gpu.call, rtcblas_status_no_device);
     if (status == rtcblas_status_success)
@@ -148,8 +169,8 @@ static rtcblas_status open_device(const struct rtc_settings *settings, int ordin
 {
     static struct rtc_once loaded;
     (void)settings;
-    if (rtc_once(&loaded, load_driver) != rtcblas_status_success) {
-        *absent = !has_driver();
+    if (rtc_library_blame(VARIABLE, rtc_once(&loaded, load_driver)) != rtcblas_status_success) {
+        *absent = !has_driver() && !rtc_library_is_named(VARIABLE);
         return rtc_fail(rtcblas_status_no_device, "cuda: %s", rtcblas_last_error());
     }
     return rtc_gpu_open(&gpu, gpu.call.init(0), ordinal, device, absent);

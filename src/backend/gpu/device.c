@@ -24,17 +24,19 @@ rtcblas_status rtc_gpu_check(const struct rtc_gpu *gpu, gpu_result result, const
         gpu->leave(visit);                          \
     return result ? rtc_gpu_check(gpu, result, doing) : rtcblas_status_success
 
+#define MODE_UNCHANGED (-1)
+
 /* Allocating or loading would otherwise break a capture in progress, even another thread's. */
 static gpu_capture_mode relax(const struct rtc_gpu *gpu)
 {
     gpu_capture_mode mode = gpu->constant.capture_relaxed;
-    (void)gpu->call.swap_capture_mode(&mode);
-    return mode;
+    return gpu->call.swap_capture_mode(&mode) ? MODE_UNCHANGED : mode;
 }
 
 static gpu_result restore(const struct rtc_gpu *gpu, gpu_capture_mode mode, gpu_result result)
 {
-    (void)gpu->call.swap_capture_mode(&mode);
+    if (mode != MODE_UNCHANGED)
+        (void)gpu->call.swap_capture_mode(&mode);
     return result;
 }
 
@@ -124,6 +126,12 @@ static rtcblas_status copy(const struct rtc_device *device, void *to, const void
                                          : gpu->call.within_device(to, source, bytes, stream));
 }
 
+static rtcblas_status copy_2d(const struct rtc_device *device, const struct rtc_copy_2d *runs,
+                              void *stream)
+{
+    ON_DEVICE("copy memory", gpu->copy_2d(runs, stream));
+}
+
 static rtcblas_status fill(const struct rtc_device *device, void *memory, unsigned char value,
                            size_t bytes, void *stream)
 {
@@ -199,6 +207,7 @@ static const struct rtc_device_ops gpu_ops = {
     .allocate_pinned = allocate_pinned,
     .release_pinned = release_pinned,
     .copy = copy,
+    .copy_2d = copy_2d,
     .fill = fill,
     .synchronize = synchronize,
     .is_capturing = is_capturing,

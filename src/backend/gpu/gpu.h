@@ -42,6 +42,7 @@ struct rtc_gpu {
     rtcblas_status (*attach)(int ordinal, struct rtc_device *device);
     gpu_result (*enter)(const struct rtc_device *device, struct rtc_gpu_visit *visit);
     void (*leave)(struct rtc_gpu_visit visit);
+    gpu_result (*copy_2d)(const struct rtc_copy_2d *copy, gpu_stream stream);
     gpu_result (*stream_id)(gpu_stream stream, unsigned long long *id);
 };
 

@@ -7,6 +7,7 @@
 #define VARIABLE "RTCBLAS_HIP_LIBRARY"
 #define DRIVER "/dev/kfd"
 
+typedef int hip_copy_kind;
 typedef union {
     char bytes[RTC_HIP_PROPERTIES_BYTES];
     void *alignment;
@@ -18,8 +19,11 @@ static struct hip_calls {
 
 static struct rtc_gpu gpu;
 
+/* The failure is ours to report or recover from, so the application's error checks must not find
+ * it. */
 static const char *describe(gpu_result result)
 {
+    (void)hip.hipGetLastError();
     return hip.hipGetErrorString(result);
 }
 
@@ -55,6 +59,13 @@ static void leave(struct rtc_gpu_visit visit)
     (void)hip.hipSetDevice(visit.previous);
 }
 
+static gpu_result copy_2d(const struct rtc_copy_2d *copy, gpu_stream stream)
+{
+    return hip.hipMemcpy2DAsync(
+        copy->to, copy->to_pitch, copy->from, copy->from_pitch, copy->width, copy->count,
+        copy->direction == RTC_TO_DEVICE ? RTC_HIP_COPY_TO_DEVICE : RTC_HIP_COPY_TO_HOST, stream);
+}
+
 /* HIP frees a destroyed stream only once it has drained, so a later stream at the same address
  * cannot overlap it. */
 static gpu_result stream_id(gpu_stream stream, unsigned long long *id)
@@ -72,6 +83,7 @@ static struct rtc_gpu gpu = {
     .attach = attach,
     .enter = enter,
     .leave = leave,
+    .copy_2d = copy_2d,
     .stream_id = stream_id,
 };
 
@@ -107,14 +119,6 @@ static bool has_driver(void)
     return access(DRIVER, F_OK) == 0;
 }
 
-static bool runtime_was_named(void)
-{
-    char *path = NULL;
-    const bool named = rtc_library_chosen(VARIABLE, &path) && path;
-    free(path);
-    return named;
-}
-
 /* The driver is there and the runtime sees nothing: no GPU only if the user has hidden them. */
 static void explain_no_device(bool *absent)
 {
@@ -136,7 +140,7 @@ static rtcblas_status open_device(const struct rtc_settings *settings, int ordin
     static struct rtc_once loaded;
     (void)settings;
     if (rtc_library_blame(VARIABLE, rtc_once(&loaded, load_runtime)) != rtcblas_status_success) {
-        *absent = !has_driver() && !runtime_was_named();
+        *absent = !has_driver() && !rtc_library_is_named(VARIABLE);
         return rtc_fail(rtcblas_status_no_device, "hip: %s", rtcblas_last_error());
     }
     /* HIP starts on its first call, and this one says "no device" where hipInit is less clear. */

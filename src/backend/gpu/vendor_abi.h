@@ -6,6 +6,8 @@
 #ifndef RTC_BACKEND_GPU_VENDOR_ABI_H
 #define RTC_BACKEND_GPU_VENDOR_ABI_H
 
+#include <stddef.h>
+
 /* clang-format off */
 
 /* X(field, HIP's name, CUDA's name, parameters); all return gpu_result. */
@@ -54,6 +56,8 @@
     X(hipGetDevice, gpu_result, (int *)) \
     X(hipSetDevice, gpu_result, (int)) \
     X(hipGetDeviceProperties, gpu_result, (hip_properties *, int)) \
+    X(hipMemcpy2DAsync, gpu_result, (void *, size_t, const void *, size_t, size_t, size_t, hip_copy_kind, gpu_stream)) \
+    X(hipGetLastError, gpu_result, (void)) \
     X(hipGetErrorString, const char *, (gpu_result))
 
 #define RTC_CUDA_CALLS(X) \
@@ -68,6 +72,7 @@
     X(cuStreamGetId, gpu_result, (gpu_stream, unsigned long long *)) \
     X(cuDriverGetVersion, gpu_result, (int *)) \
     X(cuLaunchKernelEx, gpu_result, (const cuda_launch_config *, gpu_function, void **, void **)) \
+    X(cuMemcpy2DAsync_v2, gpu_result, (const cuda_copy_2d *, gpu_stream)) \
     X(cuGetErrorString, gpu_result, (gpu_result, const char **))
 
 #define RTC_NVRTC_CALLS(X) \
@@ -106,9 +111,24 @@
 
 #define RTC_HIP_PROPERTIES_BYTES 792
 #define RTC_HIP_ARCH_NAME_OFFSET 396
+#define RTC_HIP_COPY_TO_DEVICE 1
+#define RTC_HIP_COPY_TO_HOST 2
+#define RTC_CUDA_MEMORY_HOST 1
+#define RTC_CUDA_MEMORY_DEVICE 2
 #define RTC_CUDA_ATTRIBUTE_MAJOR 75
 #define RTC_CUDA_ATTRIBUTE_MINOR 76
 #define RTC_CUDA_PROGRAMMATIC_SERIALIZATION 6
+
+/* CUDA_MEMCPY2D. */
+struct rtc_cuda_copy_2d {
+    struct rtc_cuda_copy_end {
+        size_t x, y;
+        int memory_type;
+        const void *host, *device, *array;
+        size_t pitch;
+    } from, to;
+    size_t width, height;
+};
 
 /* CUlaunchAttribute and CUlaunchConfig. */
 struct rtc_cuda_launch_attribute {
