@@ -8,6 +8,11 @@
 #define RTC_COLUMNS ((int)RTC_RANK2_COLUMNS(sizeof(element_t)))
 #define RTC_IMAG (RTC_WIDTH - 1)
 
+/* Whether the columns' x and y are loaded together with A. The widest elements then need so many
+ * registers that one block fewer fits, which pays only if no increments need registers too. */
+#define RTC_WIDEST (sizeof(element_t) == RTC_PACK_BYTES)
+#define RTC_PRELOADS (!RTC_WIDEST || RTC_INCX == 1)
+
 RTC_FN element_t prime(element_t a)
 {
     if (RTC_CONJUGATE)
@@ -48,7 +53,7 @@ RTC_FN row_t scale_row(element_t alpha, element_t x_i, element_t y_i)
 
 #if RTC_RUN == 1
 
-/* A patch of one row, with every load in flight before the first store. */
+/* A patch of one row, with every load of A in flight before the first store. */
 RTC_FN void update_patch(const struct rtc_rank2_args *args, const patch_t *p, int whole)
 {
     const rtc_i64 incx = RTC_INC(RTC_INCX, args->incx), incy = RTC_INC(RTC_INCY, args->incy);
@@ -65,14 +70,20 @@ RTC_FN void update_patch(const struct rtc_rank2_args *args, const patch_t *p, in
         a[k] = x[k] = y[k] = zero_element();
         if (k >= first && k <= last) {
             a[k] = load_element(at + k * args->lda, whole);
-            x[k] = load_element(x_j + k * incx, whole);
-            y[k] = load_element(y_j + k * incy, whole);
+            if (RTC_PRELOADS) {
+                x[k] = load_element(x_j + k * incx, whole);
+                y[k] = load_element(y_j + k * incy, whole);
+            }
         }
     }
 
     const row_t row = scale_row(p->alpha, x_i, y_i);
     RTC_UNROLL
     for (int k = 0; k < RTC_COLUMNS; k++) {
+        if (!RTC_PRELOADS && k >= first && k <= last) {
+            x[k] = load_element(x_j + k * incx, whole);
+            y[k] = load_element(y_j + k * incy, whole);
+        }
         a[k] = add_product(add_product(a[k], row.alpha_x, prime(y[k])), row.alpha_y, prime(x[k]));
         if (RTC_CONJUGATE && k == diagonal)
             a[k].part[RTC_IMAG] = 0;
@@ -173,10 +184,7 @@ RTC_FN rtc_u64 divide(rtc_u64 dividend, struct rtc_divisor divisor, int *remaind
     return quotient;
 }
 
-RTC_KERNEL(main, struct rtc_rank2_args,
-           sizeof(element_t) < RTC_PACK_BYTES ? 4
-           : RTC_INCX == 1                    ? 3
-                                              : 2)
+RTC_KERNEL(main, struct rtc_rank2_args, (RTC_WIDEST && RTC_PRELOADS) ? 3 : 4)
 {
     RTC_NO_UNROLL
     for (rtc_u64 index = RTC_BLOCK_X * RTC_BLOCK + RTC_THREAD; index < args.patches;
