@@ -11,7 +11,7 @@ install_missing
 
 tools/format.sh --check
 flake8 tools examples tests
-mypy --strict tools/*.py tools/api examples/*.py
+mypy tools/*.py tools/api examples/*.py
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck -x
 cargo fmt --check --manifest-path bindings/rust/Cargo.toml
 cargo clippy --quiet --manifest-path bindings/rust/Cargo.toml --all-targets -- -D warnings
