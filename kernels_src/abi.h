@@ -24,8 +24,8 @@ typedef long long rtc_i64;
 
 #define RTC_NRM2_GATHER 8 /* reals that a strided nrm2 thread has in flight */
 
-/* Columns that a her2 or syr2 thread has in flight. */
-#define RTC_RANK2_COLUMNS(element_bytes) ((element_bytes) == 4 ? 8 : 4)
+/* Columns that a her2 or syr2 thread updates. */
+#define RTC_RANK2_COLUMNS(element_bytes, serial) ((serial) ? 32 : (element_bytes) == 4 ? 8 : 4)
 
 /* The most pairs that a rot thread has in flight at increments other than +-1. */
 #define RTC_MOST_STRIDED_PAIRS 4

@@ -74,6 +74,8 @@ RTC_FN void transform_pack(const pairs_t *p, rtc_i64 i)
     store_pack(p->x + i, x);
 }
 
+#if RTC_RUN == 1
+
 /* Returns whether the item reaches this block's next tile. */
 RTC_FN int transform_tile(const pairs_t *p, rtc_i64 tile, int is_long)
 {
@@ -83,18 +85,31 @@ RTC_FN int transform_tile(const pairs_t *p, rtc_i64 tile, int is_long)
     const int in_packs =
         RTC_CONTIGUOUS &&
         ((rtc_u64)(p->x - lead) | (rtc_u64)partner_pack(p, -lead)) % RTC_PACK_BYTES == 0;
-    const rtc_u32 round = p->round;
-    rtc_i64 first = tile * (round * RTC_RUN) - (in_packs ? lead : 0);
-    for (int run = 0; run < RTC_RUN && first < p->n; run++, first += round) {
-        if (in_packs)
-            transform_pack(p, first + p->lane * RTC_PACK);
-        else if (moves_whole((rtc_u64)p->x | (rtc_u64)p->y))
-            transform_elements(p, first, 1);
-        else
-            transform_elements(p, first, 0);
-    }
-    return first + (rtc_i64)(RTC_GRID_X - 1) * (round * RTC_RUN) < p->n;
+    const rtc_i64 first = tile * p->round - (in_packs ? lead : 0);
+    if (first >= p->n)
+        return 0;
+    if (in_packs)
+        transform_pack(p, first + p->lane * RTC_PACK);
+    else if (moves_whole((rtc_u64)p->x | (rtc_u64)p->y))
+        transform_elements(p, first, 1);
+    else
+        transform_elements(p, first, 0);
+    return first + (rtc_i64)RTC_GRID_X * p->round < p->n;
 }
+
+#else
+
+/* A lone lane takes its tile in order, which a CPU's compiler vectorises. */
+RTC_FN int transform_tile(const pairs_t *p, rtc_i64 tile, int is_long)
+{
+    const rtc_i64 length = p->round * RTC_RUN, first = tile * length;
+    const rtc_i64 end = first + length < p->n ? first + length : p->n;
+    for (rtc_i64 i = first; i < end; i++)
+        transform_one(p, i);
+    return first + RTC_GRID_X * length < p->n;
+}
+
+#endif
 
 RTC_FN int load_pairs(const struct rtc_pair_args *args, rtc_i64 item, pairs_t *p)
 {

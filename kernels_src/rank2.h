@@ -5,7 +5,7 @@
  * so numbering their patches in turn covers the triangles of a batch with few idle threads and no
  * square root. */
 
-#define RTC_COLUMNS ((int)RTC_RANK2_COLUMNS(sizeof(element_t)))
+#define RTC_COLUMNS ((int)RTC_RANK2_COLUMNS(sizeof(element_t), RTC_RUN > 1))
 #define RTC_IMAG (RTC_WIDTH - 1)
 
 /* Whether the columns' x and y are loaded together with A. The widest elements then need so many

@@ -57,7 +57,8 @@ static rtcblas_status lay_out(const struct rtc_call *call, size_t element_bytes,
                               struct rtc_rank2_args *args)
 {
     const struct rtc_device *device = &call->handle->dispatcher.device;
-    const uint64_t n = (uint64_t)call->arguments.n, columns = RTC_RANK2_COLUMNS(element_bytes);
+    const uint64_t n = (uint64_t)call->arguments.n,
+                   columns = RTC_RANK2_COLUMNS(element_bytes, device->serial);
     const uint64_t strips = rtc_chunks(n, rtc_bits(columns)), folds = rtc_chunks(strips, 1);
     const uint64_t affordable = (uint64_t)1 << rtc_bits(n) >> COLUMN_OVER_ALIGNMENT_BITS;
     const uint64_t wanted = (uint64_t)MOST_ALIGNMENT >> rtc_bits(element_bytes);

@@ -66,6 +66,8 @@ static bool find(const char *name)
 const char *peer_load(rtcblas_backend backend)
 {
     peer = &peers[backend];
+    /* OpenBLAS's idle threads would spin through our turn; this lets them for 2^20 cycles. */
+    setenv("OPENBLAS_THREAD_TIMEOUT", "20", 0);
     char *path = rtc_library_search(&peer->library);
     library = path ? dlopen(path, RTLD_NOW | RTLD_LOCAL) : NULL;
     free(path);
