@@ -14,3 +14,9 @@ foreach target : ['gfx90a', 'gfx1030', 'gfx942', 'gfx1100', 'gfx1201', 'nvidia']
     timeout: 1800,
   )
 endforeach
+
+test(
+  'a GPU newer than NVRTC',
+  executable('newer_gpu', 'newer_gpu.c', dependencies: [rtcblas_internal_dep, cmocka]),
+  suite: 'code_objects',
+)
