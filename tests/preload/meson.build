@@ -1,5 +1,5 @@
 # AddressSanitizer's runtime cannot come first when another library is preloaded.
-preloading = test_env + {'ASAN_OPTIONS': 'verify_asan_link_order=0'}
+preloading = test_env + {'ASAN_OPTIONS': 'verify_asan_link_order=0:intercept_tls_get_addr=0'}
 
 # With any GPU hidden, RTCBLAS_BACKEND=cpu lets the preload library serve the stand-in.
 with_stand_in = preloading + on_plain_cpu + {
