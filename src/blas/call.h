@@ -44,14 +44,11 @@ static inline bool rtc_host_mode(const struct rtc_call *call)
     return call->handle->pointer_mode == rtcblas_pointer_mode_host;
 }
 
-/* The type with this data and these scalars, or RTC_TYPE_COUNT. */
-static inline enum rtc_type rtc_type_of(rtcblas_datatype data, rtcblas_datatype scalar)
+/* The one execution type that rocBLAS allows: f32 for 16-bit data, else that of what is produced.
+ */
+static inline rtcblas_datatype rtc_execution_type(enum rtc_type type, rtcblas_datatype produced)
 {
-    enum rtc_type type = 0;
-    while (type < RTC_TYPE_COUNT &&
-           (rtc_types[type].data != data || rtc_types[type].scalar != scalar))
-        type++;
-    return type;
+    return rtc_types[type].real_bytes == 2 ? rtcblas_datatype_f32_r : produced;
 }
 
 rtcblas_status rtc_fail_types(const struct rtc_call *call);

@@ -40,7 +40,7 @@ rtcblas_status rtcblas_kernel_launch(rtcblas_handle handle, rtcblas_kernel kerne
         .x_type = type->data,
         .y_type = type->data,
         .scalar_type = gives_real ? type->real : type->scalar,
-        .execution_type = type->real_bytes == 2 ? rtcblas_datatype_f32_r : result_type,
+        .execution_type = rtc_execution_type(kernel->variant.type, result_type),
         .arguments = *arguments,
         .kernel = kernel,
     };

@@ -18,7 +18,7 @@ enum {
 static size_t datatype_bytes(rtcblas_datatype datatype)
 {
     const enum rtc_type type = rtc_type_of(datatype, datatype);
-    return type == RTC_TYPE_COUNT ? 0 : (size_t)rtc_types[type].real_bytes * rtc_types[type].width;
+    return type == RTC_TYPE_COUNT ? 0 : rtc_element_bytes(type);
 }
 
 static rtcblas_status result_bytes(const struct rtc_call *call, size_t *bytes)
@@ -69,8 +69,7 @@ static rtcblas_status launch(const struct rtc_call *call, void *result, bool to_
 {
     const rtcblas_arguments *arguments = &call->arguments;
     const struct rtc_device *device = &call->handle->dispatcher.device;
-    const struct rtc_type_info *type = &rtc_types[call->kernel->variant.type];
-    const size_t element_bytes = (size_t)type->real_bytes * type->width;
+    const size_t element_bytes = rtc_element_bytes(call->kernel->variant.type);
     const uint64_t batch = (uint64_t)arguments->batch_count, pieces = count_pieces(call);
     struct rtc_nrm2_args args = {
         .x = rtc_vector_at(arguments, X, 1, element_bytes),
@@ -146,8 +145,7 @@ rtcblas_status rtc_nrm2(struct rtc_call *call)
 
     const enum rtc_type type = rtc_type_of(call->x_type, call->x_type);
     if (type == RTC_TYPE_COUNT || call->scalar_type != rtc_types[type].real ||
-        call->execution_type !=
-            (rtc_types[type].real_bytes == 2 ? rtcblas_datatype_f32_r : rtc_types[type].real))
+        call->execution_type != rtc_execution_type(type, rtc_types[type].real))
         return rtc_fail_types(call);
 
     void *result = (void *)arguments->operands[RESULT].data;

@@ -94,7 +94,7 @@ rtcblas_status rtc_rank2(struct rtc_call *call)
     RTC_TRY(rtc_require_operands(call, ALPHA, ALPHA));
 
     const enum rtc_type type = rtc_type_of(call->x_type, call->x_type);
-    const size_t element_bytes = (size_t)rtc_types[type].real_bytes * rtc_types[type].width;
+    const size_t element_bytes = rtc_element_bytes(type);
     struct rtc_rank2_args args = {
         .x = rtc_vector_at(arguments, X, operands[X].inc, element_bytes),
         .y = rtc_vector_at(arguments, Y, operands[Y].inc, element_bytes),

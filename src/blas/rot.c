@@ -43,8 +43,7 @@ static rtcblas_status launch(const struct rtc_call *call, struct rtc_pair_args *
     const rtcblas_arguments *arguments = &call->arguments;
     const struct rtc_device *device = &call->handle->dispatcher.device;
     const struct rtc_variant *variant = &call->kernel->variant;
-    const size_t element_bytes =
-        (size_t)rtc_types[variant->type].real_bytes * rtc_types[variant->type].width;
+    const size_t element_bytes = rtc_element_bytes(variant->type);
     const bool is_general = variant->incx == RTCBLAS_INC_ANY;
     /* A compiled-in pair may be the caller's reversed, which pairs up the same elements. */
     args->incx = is_general ? arguments->operands[X].inc : variant->incx;
@@ -80,8 +79,7 @@ rtcblas_status rtc_rot(struct rtc_call *call)
 
     const enum rtc_type type = rtc_type_of(call->x_type, call->scalar_type);
     if (type == RTC_TYPE_COUNT || call->y_type != call->x_type ||
-        call->execution_type !=
-            (rtc_types[type].real_bytes == 2 ? rtcblas_datatype_f32_r : call->x_type))
+        call->execution_type != rtc_execution_type(type, call->x_type))
         return rtc_fail_types(call);
     RTC_TRY(prepare(call, type));
 

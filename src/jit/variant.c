@@ -92,12 +92,11 @@ rtcblas_status rtc_variant_from_desc(const rtcblas_kernel_desc *desc, struct rtc
     if ((unsigned)desc->routine >= RTC_ROUTINE_COUNT)
         return rtc_fail(rtcblas_status_invalid_value, "%d is not a routine", (int)desc->routine);
     const rtcblas_datatype scalar = desc->scalar_type ? desc->scalar_type : desc->type;
-    for (enum rtc_type type = 0; type < RTC_TYPE_COUNT; type++)
-        if (rtc_types[type].data == desc->type && rtc_types[type].scalar == scalar &&
-            rtc_routine_has_type(desc->routine, type)) {
-            *variant = rtc_variant_make(desc->routine, type, desc->incx, desc->incy);
-            return rtcblas_status_success;
-        }
+    const enum rtc_type type = rtc_type_of(desc->type, scalar);
+    if (type != RTC_TYPE_COUNT && rtc_routine_has_type(desc->routine, type)) {
+        *variant = rtc_variant_make(desc->routine, type, desc->incx, desc->incy);
+        return rtcblas_status_success;
+    }
     return rtc_fail(rtcblas_status_not_implemented,
                     "%s has no kernel for datatype %d with scalars of datatype %d",
                     rtc_routines[desc->routine].name, (int)desc->type, (int)scalar);

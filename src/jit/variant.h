@@ -52,6 +52,21 @@ struct rtc_routine_info {
 extern const struct rtc_type_info rtc_types[RTC_TYPE_COUNT];
 extern const struct rtc_routine_info rtc_routines[RTC_ROUTINE_COUNT];
 
+/* The type with this data and these scalars, or RTC_TYPE_COUNT. */
+static inline enum rtc_type rtc_type_of(rtcblas_datatype data, rtcblas_datatype scalar)
+{
+    enum rtc_type type = 0;
+    while (type < RTC_TYPE_COUNT &&
+           (rtc_types[type].data != data || rtc_types[type].scalar != scalar))
+        type++;
+    return type;
+}
+
+static inline size_t rtc_element_bytes(enum rtc_type type)
+{
+    return (size_t)rtc_types[type].real_bytes * rtc_types[type].width;
+}
+
 /* One module. An increment of RTCBLAS_INC_ANY is an argument; any other is compiled in. */
 struct rtc_variant {
     rtcblas_routine routine;

@@ -14,11 +14,6 @@
     rtc_buffer_append(cases, &(struct bench_case){which, of_type, .n = __VA_ARGS__}, \
                       sizeof(struct bench_case))
 
-static int64_t element_bytes(enum rtc_type type)
-{
-    return (int64_t)rtc_types[type].real_bytes * rtc_types[type].width;
-}
-
 static void headline(struct scale scale, struct rtc_buffer *cases)
 {
     const int64_t lengths[] = {1 << 10, 1 << 20, scale.length};
@@ -66,7 +61,7 @@ static void shapes(struct scale scale, struct rtc_buffer *cases)
     for (size_t r = 0; r < RTC_COUNT(routines); r++)
         for (enum rtc_type type = 0; type < RTC_TYPE_COUNT; type++) {
             const int64_t lengths[] = {3001, scale.length / 300 | 1,
-                                       2 * scale.length / element_bytes(type) - 77};
+                                       2 * scale.length / (int64_t)rtc_element_bytes(type) - 77};
             const int64_t orders[] = {101, scale.order / 12 | 1, scale.order * 3 / 4 - 1};
             for (size_t i = 0; i < 3 && rtc_routine_has_type(routines[r], type); i++) {
                 if (routines[r] == HER2 || routines[r] == SYR2)

@@ -143,7 +143,7 @@ rtcblas_status problem_create(rtcblas_handle handle, struct bench_case c, struct
     *problem = (struct problem){
         .c = c,
         .handle = handle,
-        .element_bytes = (size_t)type->real_bytes * type->width,
+        .element_bytes = rtc_element_bytes(c.type),
         .lda = c.n + c.padding,
         .device_mode = c.routine == rtcblas_routine_rotmg ||
                        (c.routine == rtcblas_routine_nrm2 && !c.host_result),
