@@ -6,25 +6,6 @@ sources = files(
   'api/rotm.c',
   'api/rotmg.c',
   'api/syr2.c',
-  'backend/cpu/compiler.c',
-  'backend/cpu/device.c',
-  'backend/cpu/guarded.c',
-  'backend/cpu/launch.c',
-  'backend/cpu/waves.c',
-  'backend/gpu/compile.c',
-  'backend/gpu/cuda.c',
-  'backend/gpu/cuda_compiler.c',
-  'backend/gpu/device.c',
-  'backend/gpu/hip.c',
-  'backend/gpu/hip_compiler.c',
-  'backend/library.c',
-  'backend/select.c',
-  'backend/target.c',
-  'base/buffer.c',
-  'base/error.c',
-  'base/hash.c',
-  'base/log.c',
-  'base/settings.c',
   'blas/call.c',
   'blas/givens.c',
   'blas/handle.c',
@@ -36,15 +17,10 @@ sources = files(
   'blas/rot.c',
   'blas/scratch.c',
   'dispatch/modules.c',
-  'jit/entry.c',
-  'jit/folder.c',
-  'jit/jit.c',
-  'jit/manifest.c',
-  'jit/memory.c',
-  'jit/source.c',
-  'jit/trust.c',
-  'jit/variant.c',
 )
+subdir('base')
+subdir('backend')
+subdir('jit')
 
 internal_includes = [public_includes, include_directories('.', '..')]
 system_dependencies = [dependency('threads'), dependency('dl'), cc.find_library('m')]

@@ -1,0 +1,16 @@
+sources += files(
+  'cpu/compiler.c',
+  'cpu/device.c',
+  'cpu/guarded.c',
+  'cpu/launch.c',
+  'cpu/waves.c',
+  'gpu/compile.c',
+  'gpu/cuda.c',
+  'gpu/cuda_compiler.c',
+  'gpu/device.c',
+  'gpu/hip.c',
+  'gpu/hip_compiler.c',
+  'library.c',
+  'select.c',
+  'target.c',
+)

@@ -1,0 +1,7 @@
+sources += files(
+  'buffer.c',
+  'error.c',
+  'hash.c',
+  'log.c',
+  'settings.c',
+)

@@ -1,0 +1,10 @@
+sources += files(
+  'entry.c',
+  'folder.c',
+  'jit.c',
+  'manifest.c',
+  'memory.c',
+  'source.c',
+  'trust.c',
+  'variant.c',
+)
