@@ -100,6 +100,9 @@ struct rtc_device_ops {
     rtcblas_status (*launch)(const struct rtc_device *device, const struct rtc_launch *launch);
 
     rtcblas_status (*allocate)(const struct rtc_device *device, size_t bytes, void **memory);
+    /* The memory is zero on return. This adds nothing to a graph that is being captured, and waits
+     * for none of the application's streams. */
+    rtcblas_status (*allocate_zeroed)(const struct rtc_device *device, size_t bytes, void **memory);
     rtcblas_status (*release)(const struct rtc_device *device, void *memory);
     /* Host memory that kernels can write to, at `mapped`, while the host watches. */
     rtcblas_status (*allocate_pinned)(const struct rtc_device *device, size_t bytes, void **host,

@@ -14,6 +14,7 @@ enum kind {
     MEMORY,
     PINNED,
     EVENT,
+    STREAM,
     MODULE,
     FUNCTION
 };
@@ -393,11 +394,28 @@ hipError_t hipMemsetD8Async(hipDeviceptr_t memory, unsigned char value, size_t b
     return hipSuccess;
 }
 
+hipError_t hipStreamCreateWithFlags(hipStream_t *stream, unsigned flags)
+{
+    RECORD(NULL);
+    REQUIRE(spares_captures() && flags == hipStreamNonBlocking);
+    call->address = *stream = create(STREAM, sizeof **stream, NULL);
+    (*stream)->device = current;
+    return hipSuccess;
+}
+
+hipError_t hipStreamDestroy(hipStream_t stream)
+{
+    RECORD(stream);
+    REQUIRE(spares_captures());
+    return destroy(STREAM, stream);
+}
+
 hipError_t hipStreamSynchronize(hipStream_t stream)
 {
     RECORD(stream);
     REQUIRE(spares_captures() && !is_captured(stream));
-    drain();
+    if (!find(STREAM, stream, 0)) /* the library's own streams wait for no other */
+        drain();
     return hipSuccess;
 }
 

@@ -46,7 +46,7 @@ struct stand_in {
 
     size_t call_count;
     struct stand_in_call calls[STAND_IN_MOST_CALLS];
-    size_t objects, modules; /* alive: memory, events and modules, then modules alone */
+    size_t objects, modules; /* alive: memory, streams, events and modules, then modules alone */
     const char *misuse;      /* the first broken rule */
 };
 

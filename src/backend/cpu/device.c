@@ -132,6 +132,12 @@ static rtcblas_status fill(const struct rtc_device *device, void *memory, unsign
     return rtcblas_status_success;
 }
 
+static rtcblas_status allocate_zeroed(const struct rtc_device *device, size_t bytes, void **memory)
+{
+    RTC_TRY(allocate(device, bytes, memory));
+    return fill(device, *memory, 0, bytes, NULL);
+}
+
 static rtcblas_status synchronize(const struct rtc_device *device, void *stream)
 {
     (void)device, (void)stream;
@@ -159,6 +165,7 @@ static const struct rtc_device_ops cpu_ops = {
     .unload = unload,
     .launch = rtc_cpu_launch,
     .allocate = allocate,
+    .allocate_zeroed = allocate_zeroed,
     .release = release,
     .allocate_pinned = allocate_pinned,
     .release_pinned = release,

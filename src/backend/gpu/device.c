@@ -85,6 +85,39 @@ static rtcblas_status allocate(const struct rtc_device *device, size_t bytes, vo
     ON_DEVICE_RELAXED("allocate device memory", gpu->call.allocate(memory, bytes));
 }
 
+/* The null stream would wait for the application's blocking streams, or break their captures. */
+static gpu_result zero_on_own_stream(const struct rtc_gpu *gpu, void *memory, size_t bytes)
+{
+    gpu_stream stream = NULL;
+    gpu_result result = gpu->call.stream_create(&stream, (unsigned)gpu->constant.non_blocking);
+    if (result)
+        return result;
+    result = gpu->call.fill(memory, 0, bytes, stream);
+    if (!result)
+        result = gpu->call.synchronize(stream);
+    const gpu_result destroyed = gpu->call.stream_destroy(stream);
+    return result ? result : destroyed;
+}
+
+static gpu_result allocate_and_zero(const struct rtc_gpu *gpu, size_t bytes, void **memory)
+{
+    void *fresh = NULL;
+    gpu_result result = gpu->call.allocate(&fresh, bytes);
+    if (result)
+        return result;
+    result = zero_on_own_stream(gpu, fresh, bytes);
+    if (result)
+        (void)gpu->call.release(fresh);
+    else
+        *memory = fresh;
+    return result;
+}
+
+static rtcblas_status allocate_zeroed(const struct rtc_device *device, size_t bytes, void **memory)
+{
+    ON_DEVICE_RELAXED("allocate device memory", allocate_and_zero(gpu, bytes, memory));
+}
+
 static rtcblas_status release(const struct rtc_device *device, void *memory)
 {
     ON_DEVICE_RELAXED("free device memory", gpu->call.release(memory));
@@ -203,6 +236,7 @@ static const struct rtc_device_ops gpu_ops = {
     .unload = unload,
     .launch = launch,
     .allocate = allocate,
+    .allocate_zeroed = allocate_zeroed,
     .release = release,
     .allocate_pinned = allocate_pinned,
     .release_pinned = release_pinned,

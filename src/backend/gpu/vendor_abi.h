@@ -30,6 +30,8 @@
     X(to_host, hipMemcpyDtoHAsync, cuMemcpyDtoHAsync_v2, (void *, gpu_address, size_t, gpu_stream)) \
     X(within_device, hipMemcpyDtoDAsync, cuMemcpyDtoDAsync_v2, (gpu_address, gpu_address, size_t, gpu_stream)) \
     X(fill, hipMemsetD8Async, cuMemsetD8Async, (gpu_address, unsigned char, size_t, gpu_stream)) \
+    X(stream_create, hipStreamCreateWithFlags, cuStreamCreate, (gpu_stream *, unsigned)) \
+    X(stream_destroy, hipStreamDestroy, cuStreamDestroy_v2, (gpu_stream)) \
     X(synchronize, hipStreamSynchronize, cuStreamSynchronize, (gpu_stream)) \
     X(is_capturing, hipStreamIsCapturing, cuStreamIsCapturing, (gpu_stream, gpu_capture_status *)) \
     X(swap_capture_mode, hipThreadExchangeStreamCaptureMode, cuThreadExchangeStreamCaptureMode, (gpu_capture_mode *)) \
@@ -100,6 +102,7 @@
     X(pinned_flags, hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent, 0x40000003, \
         CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP, 3) \
     X(event_flags, hipEventDisableTiming, 2, CU_EVENT_DISABLE_TIMING, 2) \
+    X(non_blocking, hipStreamNonBlocking, 1, CU_STREAM_NON_BLOCKING, 1) \
     X(not_capturing, hipStreamCaptureStatusNone, 0, CU_STREAM_CAPTURE_STATUS_NONE, 0) \
     X(capture_relaxed, hipStreamCaptureModeRelaxed, 2, CU_STREAM_CAPTURE_MODE_RELAXED, 2) \
     X(per_thread_stream, hipStreamPerThread, 2, CU_STREAM_PER_THREAD, 2) \
