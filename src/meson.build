@@ -16,6 +16,7 @@ sources = files(
   'blas/rank2.c',
   'blas/rot.c',
   'blas/scratch.c',
+  'dispatch/misses.c',
   'dispatch/modules.c',
 )
 subdir('base')
@@ -38,6 +39,7 @@ rtcblas_libraries = both_libraries(
   include_directories: internal_includes,
   dependencies: [system_dependencies, xxhash],
   gnu_symbol_visibility: 'hidden',
+  link_args: '-Wl,-z,nodelete', # loaded kernels last as long as the process, so their lists must
   version: meson.project_version(),
   soversion: '0',
   install: true,

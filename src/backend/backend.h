@@ -33,6 +33,10 @@ struct rtc_compile_job {
     const char *name, *source;
 };
 
+/* A compiler's status for a failure that is not its verdict on the text. rtc_compile turns it into
+ * compile_failed. */
+#define RTC_COMPILE_HINDERED ((rtcblas_status)INT32_MAX)
+
 struct rtc_compiler {
     const char *extension; /* of a raw code object */
     const char *macro;     /* tells the kernel text where it is */
@@ -46,7 +50,7 @@ struct rtc_compiler {
     /* Appends the processors that the installed compiler knows, with spaces between. */
     rtcblas_status (*list_targets)(struct rtc_buffer *names);
     rtcblas_status (*check_target)(const struct rtc_target *target);
-    /* Checks the target first. */
+    /* Checks the target first. Call it through rtc_compile. */
     rtcblas_status (*compile)(const struct rtc_compile_job *job, struct rtc_buffer *code);
 };
 
@@ -154,6 +158,10 @@ struct rtc_name rtc_target_name(const struct rtc_target *target);
 
 /* Whether code built for `built` runs on `target`. */
 bool rtc_target_serves(const struct rtc_target *built, const struct rtc_target *target);
+
+/* Sets *older to a target whose code also runs on `target`, though slower; false if there is none.
+ */
+bool rtc_target_older(const struct rtc_target *target, struct rtc_target *older);
 
 /* Succeeds if the target's compiler lists its processor; else the error gives the valid ones. */
 rtcblas_status rtc_target_check_listed(const struct rtc_target *target);

@@ -229,20 +229,3 @@ rtcblas_status rtc_library_bind(const char *path, const struct rtc_symbol *symbo
     }
     return rtcblas_status_success;
 }
-
-rtcblas_status rtc_once(struct rtc_once *once, rtcblas_status (*set_up)(void))
-{
-    static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-    if (!once->done) {
-        pthread_mutex_lock(&lock);
-        if (!once->done) {
-            once->status = set_up();
-            once->error = once->status ? strdup(rtcblas_last_error()) : NULL;
-            once->done = true;
-        }
-        pthread_mutex_unlock(&lock);
-    }
-    if (once->status != rtcblas_status_success)
-        rtc_set_error("%s", once->error ? once->error : "out of host memory");
-    return once->status;
-}

@@ -3,6 +3,7 @@
 #define RTC_BACKEND_LIBRARY_H
 
 #include "backend/backend.h"
+#include "base/once.h"
 
 struct rtc_library {
     const char *stem;          /* "libhiprtc" */
@@ -40,14 +41,5 @@ struct rtc_symbol {
 /* Opens a library for the life of the process and fills `table`; fails with `failure`. */
 rtcblas_status rtc_library_bind(const char *path, const struct rtc_symbol *symbols, size_t count,
                                 void *table, rtcblas_status failure);
-
-/* Something that is set up once per process; a failure is repeated to every caller. */
-struct rtc_once {
-    _Atomic bool done;
-    rtcblas_status status;
-    char *error;
-};
-
-rtcblas_status rtc_once(struct rtc_once *once, rtcblas_status (*set_up)(void));
 
 #endif

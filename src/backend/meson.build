@@ -1,4 +1,5 @@
 sources += files(
+  'compile.c',
   'cpu/compiler.c',
   'cpu/device.c',
   'cpu/guarded.c',

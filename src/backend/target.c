@@ -60,6 +60,17 @@ bool rtc_target_serves(const struct rtc_target *built, const struct rtc_target *
            (built->xnack == RTC_FEATURE_ANY || built->xnack == target->xnack);
 }
 
+bool rtc_target_older(const struct rtc_target *target, struct rtc_target *older)
+{
+    static const char newer[] = "x86-64-v3";
+    if (strncmp(target->processor, newer, strlen(newer)) != 0)
+        return false;
+    *older = *target;
+    (void)snprintf(older->processor, sizeof older->processor, "x86-64%s",
+                   target->processor + strlen(newer));
+    return true;
+}
+
 static bool has_word(const char *words, const char *word)
 {
     const size_t length = strlen(word);

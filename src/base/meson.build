@@ -2,6 +2,8 @@ sources += files(
   'buffer.c',
   'error.c',
   'hash.c',
+  'lock.c',
   'log.c',
+  'once.c',
   'settings.c',
 )

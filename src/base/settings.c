@@ -1,10 +1,10 @@
 #include "base/settings.h"
 
 #include "base/buffer.h"
+#include "base/lock.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -26,6 +26,7 @@ static const struct word cache_modes[] = {{"disk", RTC_CACHE_DISK},
                                           {"readonly", RTC_CACHE_READ_ONLY},
                                           {"memory", RTC_CACHE_MEMORY},
                                           {NULL, 0}};
+static const struct word trusted[] = {{"user", false}, {"group", true}, {NULL, 0}};
 static const struct word log_topics[] = {{"calls", rtcblas_log_calls},
                                          {"cache", rtcblas_log_cache},
                                          {"all", rtcblas_log_calls | rtcblas_log_cache},
@@ -56,6 +57,7 @@ enum variable_id {
     COMPILE,
     CACHE,
     CACHE_MAX_SIZE,
+    CACHE_TRUST,
     CHECK_NUMERICS,
     LOG
 };
@@ -72,6 +74,7 @@ static const struct variable {
     [COMPILE] = {"RTCBLAS_COMPILE", WORD, compile_modes, 0, false},
     [CACHE] = {"RTCBLAS_CACHE", WORD, cache_modes, 0, RTC_CACHE_DISK},
     [CACHE_MAX_SIZE] = {"RTCBLAS_CACHE_MAX_SIZE", SIZE, NULL, 0, DEFAULT_CACHE_MAX_SIZE},
+    [CACHE_TRUST] = {"RTCBLAS_CACHE_TRUST", WORD, trusted, 0, false},
     [CHECK_NUMERICS] = {"RTCBLAS_CHECK_NUMERICS", WORD_LIST, numerics_modes, 15, 0},
     [LOG] = {"RTCBLAS_LOG", WORD_LIST, log_topics, 0, 0},
     {.name = "RTCBLAS_CACHE_DIR"},
@@ -84,7 +87,6 @@ static const struct variable {
     {.name = "RTCBLAS_NVRTC_LIBRARY"},
 };
 
-static pthread_mutex_t configured_lock = PTHREAD_MUTEX_INITIALIZER;
 static char *configured[RTC_COUNT(variables)];
 
 static const struct variable *find_variable(const char *name)
@@ -174,12 +176,12 @@ static rtcblas_status parse(const struct variable *variable, const char *text, u
 char *rtc_setting_text(const char *variable)
 {
     const struct variable *known = find_variable(variable);
-    pthread_mutex_lock(&configured_lock);
+    rtc_lock();
     const char *text = known ? configured[known - variables] : NULL;
     if (!text)
         text = secure_getenv(variable);
     char *copy = text && *text ? strdup(text) : NULL;
-    pthread_mutex_unlock(&configured_lock);
+    rtc_unlock();
     return copy;
 }
 
@@ -194,10 +196,10 @@ rtcblas_status rtcblas_configure(const char *variable, const char *value)
     char *copy = value ? strdup(value) : NULL;
     if (value && !copy)
         return rtc_out_of_memory();
-    pthread_mutex_lock(&configured_lock);
+    rtc_lock();
     free(configured[known - variables]);
     configured[known - variables] = copy;
-    pthread_mutex_unlock(&configured_lock);
+    rtc_unlock();
     return rtcblas_status_success;
 }
 
@@ -231,6 +233,7 @@ rtcblas_status rtc_settings_load(struct rtc_settings *settings)
         .never_compile = values[COMPILE] != 0,
         .cache_mode = (enum rtc_cache_mode)values[CACHE],
         .cache_max_size = values[CACHE_MAX_SIZE],
+        .trust_group = values[CACHE_TRUST] != 0,
         .cache_dir = cache_dir ? cache_dir : default_cache_dir(),
         .system_cache_dirs = rtc_setting_text("RTCBLAS_SYSTEM_CACHE_DIRS"),
         .record = rtc_setting_text("RTCBLAS_RECORD"),

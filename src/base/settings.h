@@ -23,6 +23,7 @@ struct rtc_settings {
     bool never_compile;
     enum rtc_cache_mode cache_mode;
     uint64_t cache_max_size;
+    bool trust_group; /* caches that the user's groups can write to */
     char *cache_dir;
     char *system_cache_dirs; /* separated by colons */
     char *record;

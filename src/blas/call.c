@@ -1,6 +1,8 @@
 /* What all routines share: the trace, the choice of kernel and the wording of errors. */
 #include "blas/call.h"
 
+#include "base/fp_state.h"
+
 #include <inttypes.h>
 
 static const struct routine {
@@ -67,11 +69,13 @@ rtcblas_status rtc_run(struct rtc_call *call)
 {
     if (!call->handle)
         return rtc_fail(rtcblas_status_invalid_handle, "%s: the handle is null", call->name);
+    const rtc_fp_state callers = rtc_fp_enter();
     if (call->handle->dispatcher.settings.log.topics & rtcblas_log_calls)
         trace(call);
     const rtcblas_status status = routines[call->routine].run(call);
     if (status != rtcblas_status_success)
         rtc_set_error("%s: %s", call->name, rtcblas_last_error());
+    rtc_fp_leave(callers);
     return status;
 }
 

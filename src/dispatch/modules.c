@@ -1,19 +1,19 @@
 #include "dispatch/modules.h"
 
+#include "base/fp_state.h"
 #include "jit/jit.h"
 #include "jit/manifest.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Guards the list of devices and additions to their chains. Never held while compiling. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* rtc_lock guards this list and additions to the devices' chains. */
 static struct rtc_modules *all_devices;
 
 rtcblas_status rtc_dispatcher_attach(struct rtc_dispatcher *dispatcher)
 {
     const struct rtc_device *device = &dispatcher->device;
-    pthread_mutex_lock(&lock);
+    rtc_lock();
     struct rtc_modules *modules = all_devices;
     while (modules &&
            (modules->backend != device->target.backend || modules->identity != device->identity))
@@ -26,35 +26,46 @@ rtcblas_status rtc_dispatcher_attach(struct rtc_dispatcher *dispatcher)
     }
     if (modules)
         modules->handles++;
-    pthread_mutex_unlock(&lock);
+    rtc_unlock();
     dispatcher->modules = modules;
     return modules ? rtcblas_status_success : rtc_out_of_memory();
 }
 
 void rtc_dispatcher_detach(struct rtc_dispatcher *dispatcher)
 {
-    pthread_mutex_lock(&lock);
+    rtc_misses_clear(&dispatcher->misses);
+    rtc_lock();
     dispatcher->modules->handles--;
-    pthread_mutex_unlock(&lock);
+    rtc_unlock();
 }
 
+static struct rtcblas_kernel_s *find_in(struct rtcblas_kernel_s *chain,
+                                        const struct rtc_variant *variant)
+{
+    while (chain && !rtc_variant_equal(&chain->variant, variant))
+        chain = chain->next;
+    return chain;
+}
+
+/* Finding takes no lock, since every call that uses a substitute comes this way. */
 static struct rtcblas_kernel_s *find_or_add(struct rtc_modules *modules,
                                             const struct rtc_variant *variant)
 {
-    pthread_mutex_lock(&lock);
-    struct rtcblas_kernel_s *head = modules->chains[variant->routine][variant->type],
-                            *kernel = head;
-    while (kernel && !rtc_variant_equal(&kernel->variant, variant))
-        kernel = kernel->next;
+    struct rtcblas_kernel_s *kernel =
+        find_in(modules->chains[variant->routine][variant->type], variant);
+    if (kernel)
+        return kernel;
+    rtc_lock();
+    struct rtcblas_kernel_s *head = modules->chains[variant->routine][variant->type];
+    kernel = find_in(head, variant);
     if (!kernel && (kernel = calloc(1, sizeof *kernel)) != NULL) {
         kernel->variant = *variant;
         kernel->next = head;
         kernel->owner = modules;
         kernel->name = rtc_variant_name(variant);
-        pthread_mutex_init(&kernel->loading, NULL);
         modules->chains[variant->routine][variant->type] = kernel;
     }
-    pthread_mutex_unlock(&lock);
+    rtc_unlock();
     return kernel;
 }
 
@@ -67,12 +78,12 @@ static rtcblas_status load_code(void *context, const void *code, size_t bytes)
 {
     const struct rtc_device *device = ((struct loading *)context)->device;
     struct rtcblas_kernel_s *kernel = ((struct loading *)context)->kernel;
-    rtc_buffer_free(&kernel->code);
-    rtc_buffer_append(&kernel->code, code, bytes);
-    if (kernel->code.failed)
-        return rtc_out_of_memory();
-    RTC_TRY(device->ops->load(device, kernel->code.data, bytes, &kernel->module));
-    rtcblas_status status = rtcblas_status_success;
+    struct rtc_buffer copy = {0}; /* a child that is forked meanwhile must not see half of it */
+    rtc_buffer_append(&copy, code, bytes);
+    rtcblas_status status = copy.failed
+                                ? rtc_out_of_memory()
+                                : device->ops->load(device, copy.data, bytes, &kernel->module);
+    const bool loaded = status == rtcblas_status_success;
     for (enum rtc_entry_point entry = 0; entry < RTC_ENTRY_COUNT && !status; entry++) {
         const char *suffix = rtc_variant_entry(&kernel->variant, entry);
         char symbol[2 * RTC_NAME_BYTES];
@@ -81,8 +92,11 @@ static rtcblas_status load_code(void *context, const void *code, size_t bytes)
         (void)snprintf(symbol, sizeof symbol, "%s_%s", kernel->name.text, suffix);
         status = device->ops->find(device, kernel->module, symbol, &kernel->entries[entry]);
     }
-    if (status)
+    if (status && loaded)
         (void)device->ops->unload(device, kernel->module);
+    if (status)
+        rtc_buffer_free(&copy);
+    kernel->code = copy;
     return status;
 }
 
@@ -98,31 +112,98 @@ static void record(const struct rtc_dispatcher *dispatcher, const struct rtc_var
     (void)rtc_error_restore(earlier_error, rtcblas_status_success);
 }
 
+/* `request` comes with its settings, target and `hindered`. */
+static rtcblas_status make_ready(struct rtc_dispatcher *dispatcher, struct rtcblas_kernel_s *kernel,
+                                 struct rtc_jit_request request)
+{
+    struct loading loading = {&dispatcher->device, kernel};
+    rtcblas_status status = rtcblas_status_success;
+    request.variant = &kernel->variant;
+    request.counters = &dispatcher->counters;
+    request.accept = load_code;
+    request.context = &loading;
+    rtc_turn_take(&kernel->loading);
+    if (kernel->ready) {
+        dispatcher->counters.memory_hits++;
+    } else {
+        status = rtc_jit_obtain(&request);
+        kernel->ready = status == rtcblas_status_success;
+    }
+    rtc_turn_end(&kernel->loading);
+    return status;
+}
+
+/* From the caches alone, and the faster first. Increments outside the list were asked for by name,
+ * so no others will do. */
+static rtcblas_kernel find_substitute(struct rtc_dispatcher *dispatcher,
+                                      struct rtcblas_kernel_s *wanted)
+{
+    struct rtc_variant any = wanted->variant;
+    any.incx = any.incy = RTCBLAS_INC_ANY;
+    struct rtcblas_kernel_s *general =
+        wanted->variant.incx != RTCBLAS_INC_ANY && rtc_variant_is_listed(&wanted->variant)
+            ? find_or_add(dispatcher->modules, &any)
+            : NULL;
+    struct rtc_settings settings = dispatcher->settings;
+    settings.never_compile = true;
+    struct rtc_jit_request request = {.settings = &settings, .target = &dispatcher->device.target};
+    if (general && !make_ready(dispatcher, general, request))
+        return general;
+
+    struct rtc_target older;
+    if (!rtc_target_older(request.target, &older))
+        return NULL;
+    request.target = &older;
+    if (!make_ready(dispatcher, wanted, request))
+        return wanted;
+    return general && !make_ready(dispatcher, general, request) ? general : NULL;
+}
+
+static rtcblas_status load_or_substitute(struct rtc_dispatcher *dispatcher,
+                                         struct rtcblas_kernel_s *kernel, rtcblas_kernel *result)
+{
+    bool hindered = false;
+    const struct rtc_jit_request request = {.settings = &dispatcher->settings,
+                                            .target = &dispatcher->device.target,
+                                            .hindered = &hindered};
+    record(dispatcher, &kernel->variant); /* first, so that a miss says what to warm */
+    const rtcblas_status status = make_ready(dispatcher, kernel, request);
+    if (status == rtcblas_status_success)
+        *result = kernel;
+    if (status != rtcblas_status_cache_miss && status != rtcblas_status_no_compiler &&
+        status != rtcblas_status_compile_failed && status != rtcblas_status_unknown_target)
+        return status;
+
+    char *reason = rtc_error_save();
+    const uint64_t rejected = dispatcher->counters.rejected; /* counts only what was asked for */
+    rtcblas_kernel substitute = find_substitute(dispatcher, kernel);
+    dispatcher->counters.rejected = rejected;
+    (void)rtc_error_restore(reason, rtcblas_status_success);
+    if (substitute || !hindered)
+        rtc_misses_note(&dispatcher->misses, kernel, substitute, status);
+    if (!substitute)
+        return status;
+    rtc_log(&dispatcher->settings.log, rtcblas_log_cache, "a cached %s serves instead: %s",
+            substitute->name.text, rtcblas_last_error());
+    *result = substitute;
+    return rtcblas_status_success;
+}
+
 rtcblas_status rtc_dispatcher_load(struct rtc_dispatcher *dispatcher,
                                    const struct rtc_variant *variant, rtcblas_kernel *result)
 {
     struct rtcblas_kernel_s *kernel = find_or_add(dispatcher->modules, variant);
     if (!kernel)
         return rtc_out_of_memory();
-    struct loading loading = {&dispatcher->device, kernel};
-    const struct rtc_jit_request request = {.settings = &dispatcher->settings,
-                                            .target = &dispatcher->device.target,
-                                            .variant = variant,
-                                            .counters = &dispatcher->counters,
-                                            .accept = load_code,
-                                            .context = &loading};
+    const rtc_fp_state callers = rtc_fp_enter();
     rtcblas_status status = rtcblas_status_success;
-    pthread_mutex_lock(&kernel->loading);
-    if (kernel->ready) {
-        dispatcher->counters.memory_hits++;
+    if (rtc_misses_recall(dispatcher->misses, kernel, result, &status)) {
+        dispatcher->counters.memory_hits += status == rtcblas_status_success;
     } else {
-        record(dispatcher, variant); /* first, so that a miss says what to warm */
-        status = rtc_jit_obtain(&request);
-        kernel->ready = status == rtcblas_status_success;
+        char *earlier_error = rtc_error_save();
+        status = rtc_error_restore(earlier_error, load_or_substitute(dispatcher, kernel, result));
     }
-    pthread_mutex_unlock(&kernel->loading);
-    if (status == rtcblas_status_success)
-        *result = kernel;
+    rtc_fp_leave(callers);
     return status;
 }
 
@@ -134,7 +215,6 @@ static rtcblas_status unload_chain(const struct rtc_device *device, struct rtcbl
             kernel->ready ? device->ops->unload(device, kernel->module) : rtcblas_status_success;
         status = unloaded ? unloaded : status;
         next = kernel->next;
-        pthread_mutex_destroy(&kernel->loading);
         rtc_buffer_free(&kernel->code);
         free(kernel);
     }
@@ -144,18 +224,17 @@ static rtcblas_status unload_chain(const struct rtc_device *device, struct rtcbl
 rtcblas_status rtc_dispatcher_unload_all(struct rtc_dispatcher *dispatcher)
 {
     struct rtc_modules *modules = dispatcher->modules;
-    rtcblas_status status = rtcblas_status_success;
-    pthread_mutex_lock(&lock);
-    if (modules->handles > 1)
-        status = rtc_fail(rtcblas_status_invalid_value,
-                          "cannot unload kernels while the device has %zu other handles",
-                          modules->handles - 1);
-    for (size_t routine = 0; routine < RTC_ROUTINE_COUNT && modules->handles == 1; routine++)
-        for (size_t type = 0; type < RTC_TYPE_COUNT; type++) {
-            const rtcblas_status unloaded = unload_chain(
-                &dispatcher->device, atomic_exchange(&modules->chains[routine][type], NULL));
-            status = unloaded ? unloaded : status;
-        }
-    pthread_mutex_unlock(&lock);
-    return status;
+    struct rtcblas_kernel_s *all = NULL, **end = &all;
+    rtc_lock();
+    const size_t others = modules->handles - 1;
+    for (size_t routine = 0; routine < RTC_ROUTINE_COUNT && !others; routine++)
+        for (size_t type = 0; type < RTC_TYPE_COUNT; type++)
+            for (*end = atomic_exchange(&modules->chains[routine][type], NULL); *end;)
+                end = &(*end)->next;
+    rtc_unlock();
+    if (others)
+        return rtc_fail(rtcblas_status_invalid_value,
+                        "cannot unload kernels while the device has %zu other handles", others);
+    rtc_misses_clear(&dispatcher->misses);
+    return unload_chain(&dispatcher->device, all);
 }

@@ -2,9 +2,10 @@
 #ifndef RTC_DISPATCH_MODULES_H
 #define RTC_DISPATCH_MODULES_H
 
+#include "base/lock.h"
+#include "dispatch/misses.h"
 #include "jit/variant.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 struct rtcblas_kernel_s {
@@ -16,7 +17,7 @@ struct rtcblas_kernel_s {
     struct rtc_buffer code; /* HIP keeps pointers into what it has loaded */
     const struct rtc_modules *owner;
     struct rtc_name name;
-    pthread_mutex_t loading;
+    struct rtc_turn loading;
 };
 
 struct rtc_modules {
@@ -33,6 +34,7 @@ struct rtc_modules {
 struct rtc_dispatcher {
     struct rtc_modules *modules;
     rtcblas_counters counters;
+    struct rtc_miss *misses;
     struct rtc_settings settings;
     struct rtc_device device;
 };
@@ -42,6 +44,8 @@ struct rtc_dispatcher {
 rtcblas_status rtc_dispatcher_attach(struct rtc_dispatcher *dispatcher);
 void rtc_dispatcher_detach(struct rtc_dispatcher *dispatcher);
 
+/* Where the kernel can be neither found nor compiled, this gives a cached one that does the same
+ * work more slowly, if there is one: for any increments, or for an older processor. */
 rtcblas_status rtc_dispatcher_load(struct rtc_dispatcher *dispatcher,
                                    const struct rtc_variant *variant, rtcblas_kernel *kernel);
 rtcblas_status rtc_dispatcher_unload_all(struct rtc_dispatcher *dispatcher);

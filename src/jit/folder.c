@@ -36,20 +36,22 @@ int rtc_make_folders(const char *path)
     return mkdir(path, 0755) == 0 || errno == EEXIST ? 0 : errno;
 }
 
-rtcblas_status rtc_folder_open(const char *path, enum rtc_folder_use use, struct rtc_folder *folder)
+rtcblas_status rtc_folder_open(const struct rtc_settings *settings, const char *path,
+                               enum rtc_folder_use use, struct rtc_folder *folder)
 {
     const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
     struct stat status;
-    *folder = (struct rtc_folder){.fd = open(path, flags)};
+    *folder = (struct rtc_folder){.fd = open(path, flags), .trust_group = settings->trust_group};
     if (folder->fd < 0 && errno == ENOENT && use == RTC_FOLDER_CREATE) {
         const int error = rtc_make_folders(path);
         if (error)
             return from_errno(error);
         folder->fd = open(path, flags);
     }
-    const rtcblas_status result = folder->fd < 0 || fstat(folder->fd, &status) != 0
-                                      ? from_errno(errno)
-                                      : rtc_trust_folder(path, &status, use == RTC_FOLDER_SYSTEM);
+    const rtcblas_status result =
+        folder->fd < 0 || fstat(folder->fd, &status) != 0
+            ? from_errno(errno)
+            : rtc_trust_folder(path, &status, use == RTC_FOLDER_SYSTEM, folder->trust_group);
     if (result == rtcblas_status_success)
         folder->owner = status.st_uid;
     else
@@ -64,7 +66,8 @@ void rtc_folder_close(struct rtc_folder *folder)
     folder->fd = -1;
 }
 
-static rtcblas_status read_trusted(int fd, uid_t folder_owner, struct rtc_buffer *bytes)
+static rtcblas_status read_trusted(int fd, const struct rtc_folder *folder,
+                                   struct rtc_buffer *bytes)
 {
     struct stat file;
     if (fstat(fd, &file) != 0)
@@ -73,7 +76,7 @@ static rtcblas_status read_trusted(int fd, uid_t folder_owner, struct rtc_buffer
         return rtc_fail(rtcblas_status_invalid_value, "it is not a regular file");
     if (file.st_size > RTC_ENTRY_MOST_BYTES)
         return rtc_fail(rtcblas_status_invalid_value, "it is larger than an entry may be (16 MiB)");
-    RTC_TRY(rtc_trust_file(&file, folder_owner));
+    RTC_TRY(rtc_trust_file(&file, folder->owner, folder->trust_group));
     const int error = rtc_buffer_read(bytes, fd, RTC_ENTRY_MOST_BYTES);
     return error ? from_errno(error) : rtcblas_status_success;
 }
@@ -85,7 +88,7 @@ rtcblas_status rtc_folder_read(const struct rtc_folder *folder, const char *name
     const int fd = openat(folder->fd, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (fd < 0)
         return from_errno(errno);
-    const rtcblas_status status = read_trusted(fd, folder->owner, bytes);
+    const rtcblas_status status = read_trusted(fd, folder, bytes);
     close(fd);
     RTC_TRY(status);
     RTC_TRY(rtc_entry_decode(bytes->data, bytes->size, entry, NULL));

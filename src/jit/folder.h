@@ -10,6 +10,7 @@
 struct rtc_folder {
     int fd;
     uid_t owner;
+    bool trust_group;
 };
 
 enum rtc_folder_use {
@@ -19,8 +20,8 @@ enum rtc_folder_use {
 };
 
 /* Something that is not there gives cache_miss; something that cannot be used, another status. */
-rtcblas_status rtc_folder_open(const char *path, enum rtc_folder_use use,
-                               struct rtc_folder *folder);
+rtcblas_status rtc_folder_open(const struct rtc_settings *settings, const char *path,
+                               enum rtc_folder_use use, struct rtc_folder *folder);
 void rtc_folder_close(struct rtc_folder *folder);
 
 /* Reads and verifies one file, name included. The entry borrows from `bytes`. */

@@ -1,5 +1,6 @@
 #include "jit/jit.h"
 
+#include "backend/compile.h"
 #include "jit/folder.h"
 #include "jit/memory.h"
 #include "jit/source.h"
@@ -101,7 +102,7 @@ static void name_candidates(const struct search *search, struct rtc_buffer *file
 static bool from_folder(struct search *search, const char *path, enum rtc_folder_use use)
 {
     struct rtc_folder folder;
-    const rtcblas_status status = rtc_folder_open(path, use, &folder);
+    const rtcblas_status status = rtc_folder_open(search->request->settings, path, use, &folder);
     if (status && (status != rtcblas_status_cache_miss || use == RTC_FOLDER_SYSTEM))
         pass_over(search, path, "");
     if (status)
@@ -145,7 +146,7 @@ static rtcblas_status write_to_folder(const struct search *search, const struct 
 {
     const struct rtc_settings *settings = search->request->settings;
     struct rtc_folder folder;
-    RTC_TRY(rtc_folder_open(settings->cache_dir, RTC_FOLDER_CREATE, &folder));
+    RTC_TRY(rtc_folder_open(settings, settings->cache_dir, RTC_FOLDER_CREATE, &folder));
     const rtcblas_status status = rtc_folder_publish(
         &folder, rtc_entry_file_name(entry->key, &entry->target, entry->compiler).text, bytes);
     const size_t evicted = status ? 0 : rtc_folder_trim(&folder, settings->cache_max_size);
@@ -189,7 +190,9 @@ static rtcblas_status from_compiler(struct search *search)
                                         search->source.data};
     struct rtc_buffer code = {0};
     const double start = rtc_seconds();
-    rtcblas_status status = request->target->backend->compiler->compile(&job, &code);
+    const struct rtc_name file =
+        rtc_entry_file_name(search->wanted.key, request->target, search->compiler);
+    rtcblas_status status = rtc_compile(&job, file, &code, request->hindered);
     if (!status) {
         request->counters->compiles++;
         LOG(search, "compiled in %.0f ms by %s", 1e3 * (rtc_seconds() - start), search->compiler);
@@ -248,11 +251,11 @@ rtcblas_status rtc_jit_obtain(const struct rtc_jit_request *request)
 
     rtcblas_status status =
         rtc_source_assemble(request->variant, request->target, &search.source, &search.wanted.key);
-    pthread_mutex_t *lock = status ? NULL : rtc_memory_key_lock(search.wanted.key);
+    struct rtc_turn *lock = status ? NULL : rtc_memory_key_lock(search.wanted.key);
     if (lock) {
-        pthread_mutex_lock(lock);
+        rtc_turn_take(lock);
         status = obtain(&search);
-        pthread_mutex_unlock(lock);
+        rtc_turn_end(lock);
     } else {
         status = rtc_out_of_memory();
     }

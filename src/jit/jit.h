@@ -10,6 +10,7 @@ struct rtc_jit_request {
     const struct rtc_variant *variant;
     rtcblas_counters *counters;
     bool must_store; /* succeed only if the entry ends up on disk */
+    bool *hindered;  /* if not null, set as by rtc_compile when the compiler is tried */
     /* Offered each candidate in turn. Cached code that it refuses is compiled again and replaced.
      */
     rtcblas_status (*accept)(void *context, const void *code, size_t bytes);

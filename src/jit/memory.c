@@ -25,11 +25,11 @@ struct kept {
 struct key_lock {
     struct key_lock *next;
     struct rtc_hash key;
-    pthread_mutex_t lock;
+    struct rtc_turn turn;
 };
 
-/* Held only for list operations, never across a compile. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+_Atomic unsigned rtc_memory_imports;
+
 static struct kept *all_kept;
 static struct key_lock *key_locks;
 
@@ -43,7 +43,7 @@ bool rtc_memory_keep(const struct rtc_entry *entry, const void *bytes, size_t si
     fresh->size = size;
     memcpy(fresh->bytes, bytes, size);
 
-    pthread_mutex_lock(&lock);
+    rtc_lock();
     fresh->next = all_kept;
     all_kept = fresh;
     struct kept **link = &fresh->next;
@@ -52,35 +52,35 @@ bool rtc_memory_keep(const struct rtc_entry *entry, const void *bytes, size_t si
     struct kept *replaced = *link;
     if (replaced)
         *link = replaced->next;
-    pthread_mutex_unlock(&lock);
+    rtc_unlock();
     free(replaced);
     return true;
 }
 
 bool rtc_memory_find(const struct rtc_wanted *wanted, struct rtc_buffer *bytes)
 {
-    pthread_mutex_lock(&lock);
+    rtc_lock();
     const struct kept *kept = all_kept;
     while (kept && !rtc_entry_matches(&kept->entry, wanted))
         kept = kept->next;
     if (kept)
         rtc_buffer_append(bytes, kept->bytes, kept->size);
-    pthread_mutex_unlock(&lock);
+    rtc_unlock();
     return kept && !bytes->failed;
 }
 
-pthread_mutex_t *rtc_memory_key_lock(struct rtc_hash key)
+struct rtc_turn *rtc_memory_key_lock(struct rtc_hash key)
 {
-    pthread_mutex_lock(&lock);
+    rtc_lock();
     struct key_lock *found = key_locks;
     while (found && memcmp(&found->key, &key, sizeof key) != 0)
         found = found->next;
     if (!found && (found = malloc(sizeof *found)) != NULL) {
-        *found = (struct key_lock){key_locks, key, PTHREAD_MUTEX_INITIALIZER};
+        *found = (struct key_lock){key_locks, key, {0}};
         key_locks = found;
     }
-    pthread_mutex_unlock(&lock);
-    return found ? &found->lock : NULL;
+    rtc_unlock();
+    return found ? &found->turn : NULL;
 }
 
 rtcblas_status rtcblas_cache_export(void **buffer, size_t *bytes)
@@ -90,10 +90,10 @@ rtcblas_status rtcblas_cache_export(void **buffer, size_t *bytes)
     struct bundle_header header = {BUNDLE_MAGIC, 0};
     struct rtc_buffer bundle = {0};
     rtc_buffer_append(&bundle, &header, sizeof header);
-    pthread_mutex_lock(&lock);
+    rtc_lock();
     for (const struct kept *kept = all_kept; kept; kept = kept->next, header.count++)
         rtc_buffer_append(&bundle, kept->bytes, kept->size);
-    pthread_mutex_unlock(&lock);
+    rtc_unlock();
     if (bundle.failed) {
         rtc_buffer_free(&bundle);
         return rtc_out_of_memory();
@@ -129,5 +129,7 @@ rtcblas_status rtcblas_cache_import(const void *buffer, size_t bytes)
 {
     RTC_REQUIRE(buffer);
     RTC_TRY(walk_bundle(buffer, bytes, false));
-    return walk_bundle(buffer, bytes, true);
+    const rtcblas_status status = walk_bundle(buffer, bytes, true);
+    rtc_memory_imports++;
+    return status;
 }

@@ -8,9 +8,14 @@
 #include <sys/stat.h>
 
 /* `folder` is the status of `path`, already open. A system cache may belong to the account that
- * installed it, since the user named it, provided nobody else could have put it there. */
-rtcblas_status rtc_trust_folder(const char *path, const struct stat *folder, bool is_system);
+ * installed it, since the user named it, provided nobody else could have put it there. With
+ * `trust_group`, whoever shares a group with the user counts as the user for that group's files. */
+rtcblas_status rtc_trust_folder(const char *path, const struct stat *folder, bool is_system,
+                                bool trust_group);
 
-rtcblas_status rtc_trust_file(const struct stat *file, uid_t folder_owner);
+rtcblas_status rtc_trust_file(const struct stat *file, uid_t folder_owner, bool trust_group);
+
+/* Fails if other users will refuse this folder as a system cache, unless they trust their group. */
+rtcblas_status rtc_trust_check_sharing(const char *path);
 
 #endif

@@ -4,6 +4,7 @@
 #include "backend/cpu/cpu.h"
 #include "jit/folder.h"
 #include "jit/jit.h"
+#include "jit/trust.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -135,9 +136,13 @@ static rtcblas_status open_folders(const struct command *command, struct rtc_fol
     if (error)
         return rtc_fail(rtcblas_status_invalid_value, "cannot make %s: %s", command->emit,
                         strerror(error));
-    if (rtc_folder_open(command->settings.cache_dir, RTC_FOLDER_CREATE, cache) != 0)
+    if (rtc_folder_open(&command->settings, command->settings.cache_dir, RTC_FOLDER_CREATE,
+                        cache) != 0)
         return rtc_fail(rtcblas_status_invalid_value, "cannot use %s: %s",
                         command->settings.cache_dir, rtcblas_last_error());
+    if (!cache->trust_group && rtc_trust_check_sharing(command->settings.cache_dir) != 0)
+        fprintf(stderr, "rtc-warm: warning: other users will refuse %s, as for them %s\n",
+                command->settings.cache_dir, rtcblas_last_error());
     return rtcblas_status_success;
 }
 

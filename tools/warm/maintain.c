@@ -68,7 +68,8 @@ static enum exit_code remove_files(const struct command *command, const struct f
     struct rtc_folder folder = {.fd = -1};
     size_t removed = 0;
     int error = 0;
-    if (count && rtc_folder_open(command->settings.cache_dir, RTC_FOLDER_SYSTEM, &folder) != 0)
+    if (count && rtc_folder_open(&command->settings, command->settings.cache_dir, RTC_FOLDER_SYSTEM,
+                                 &folder) != 0)
         return complain(command, EXIT_TROUBLE);
     for (size_t i = 0; i < count; i++) {
         if (command->action != CLEAR && findings[i].condition != STALE &&

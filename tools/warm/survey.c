@@ -47,7 +47,8 @@ rtcblas_status survey(const struct rtc_settings *settings, struct rtc_buffer *fi
     struct rtc_folder folder;
     struct rtc_buffer files = {0};
     /* Opened as a system cache, so that users can inspect one that another account installed. */
-    rtcblas_status status = rtc_folder_open(settings->cache_dir, RTC_FOLDER_SYSTEM, &folder);
+    rtcblas_status status =
+        rtc_folder_open(settings, settings->cache_dir, RTC_FOLDER_SYSTEM, &folder);
     if (status == rtcblas_status_cache_miss)
         return rtcblas_status_success;
     if (!status)
