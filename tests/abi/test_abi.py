@@ -12,6 +12,7 @@ import harness
 HERE = Path(__file__).resolve().parent
 LISTS = Path("backend/gpu/vendor_abi.h")
 ROCM = os.environ.get("ROCM_PATH") or os.environ["RTC_ROCM"]
+ROCM7 = os.environ.get("RTCBLAS_TEST_ROCM7")
 CUDA = os.environ.get("CUDA_HOME") or "/usr/local/cuda"
 
 
@@ -36,14 +37,14 @@ class VendorAbi(unittest.TestCase):
                 (folder / LISTS).write_text((product / LISTS).read_text().replace(right, wrong))
                 self.assertRegex(compile_text(text, prefix, f"-I{folder}").stderr, "static.assert")
 
-    def test_hip(self):
-        self.compare("hip.c", ROCM, ["hip/hip_runtime_api.h"],
+    def test_hip(self, prefix=ROCM):
+        self.compare("hip.c", prefix, ["hip/hip_runtime_api.h"],
                      ("(gpu_address *, size_t)", "(gpu_address *, int)"),
                      ("HIP_LAUNCH_PARAM_END, 3", "HIP_LAUNCH_PARAM_END, 0"),
                      ("OFFSET 396", "OFFSET 400"))
 
-    def test_hiprtc(self):
-        self.compare("hiprtc.c", ROCM, ["hip/hiprtc.h"], ("size_t *", "int *"))
+    def test_hiprtc(self, prefix=ROCM):
+        self.compare("hiprtc.c", prefix, ["hip/hiprtc.h"], ("size_t *", "int *"))
 
     def test_comgr(self, prefix=ROCM):
         self.compare("comgr.c", prefix, ["amd_comgr/amd_comgr.h", "amd_comgr.h"],
@@ -52,6 +53,13 @@ class VendorAbi(unittest.TestCase):
     @harness.needs_new_rocm
     def test_a_newer_comgr(self):
         self.test_comgr(harness.NEW_ROCM)
+
+    @unittest.skipUnless(ROCM7, "RTCBLAS_TEST_ROCM7 is not set")
+    def test_rocm_7(self):
+        self.assertIn("HIP_VERSION_MAJOR 7", Path(ROCM7, "include/hip/hip_version.h").read_text())
+        self.test_hip(ROCM7)
+        self.test_hiprtc(ROCM7)
+        self.test_comgr(ROCM7)
 
     def test_cuda(self):
         self.compare("cuda.c", CUDA, ["cuda.h"], ("cuMemAlloc_v2", "cuMemAlloc"),
