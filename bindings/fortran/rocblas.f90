@@ -54,10 +54,20 @@ module rocblas_enums
         enumerator :: rocblas_atomics_allowed = 1
     end enum
     enum, bind(c)
+        enumerator :: rocblas_default_math = 0
+        enumerator :: rocblas_xf32_xdl_math_op = 1
+    end enum
+    enum, bind(c)
+        enumerator :: rocblas_default_performance_metric = 0
+        enumerator :: rocblas_device_efficiency_performance_metric = 1
+        enumerator :: rocblas_cu_efficiency_performance_metric = 2
+    end enum
+    enum, bind(c)
         enumerator :: rocblas_layer_mode_none = 0
         enumerator :: rocblas_layer_mode_log_trace = 1
         enumerator :: rocblas_layer_mode_log_bench = 2
         enumerator :: rocblas_layer_mode_log_profile = 4
+        enumerator :: rocblas_layer_mode_log_internal = 8
     end enum
     enum, bind(c)
         enumerator :: rocblas_check_numerics_mode_no_check = 0
@@ -135,6 +145,38 @@ module rocblas
             integer(c_int) :: rocblas_get_atomics_mode
         end function
 
+        function rocblas_set_math_mode(handle, math_mode) &
+                bind(c, name='rocblas_set_math_mode')
+            import
+            type(c_ptr), value :: handle
+            integer(c_int), value :: math_mode
+            integer(c_int) :: rocblas_set_math_mode
+        end function
+
+        function rocblas_get_math_mode(handle, math_mode) &
+                bind(c, name='rocblas_get_math_mode')
+            import
+            type(c_ptr), value :: handle
+            type(c_ptr), value :: math_mode
+            integer(c_int) :: rocblas_get_math_mode
+        end function
+
+        function rocblas_set_performance_metric(handle, metric) &
+                bind(c, name='rocblas_set_performance_metric')
+            import
+            type(c_ptr), value :: handle
+            integer(c_int), value :: metric
+            integer(c_int) :: rocblas_set_performance_metric
+        end function
+
+        function rocblas_get_performance_metric(handle, metric) &
+                bind(c, name='rocblas_get_performance_metric')
+            import
+            type(c_ptr), value :: handle
+            type(c_ptr), value :: metric
+            integer(c_int) :: rocblas_get_performance_metric
+        end function
+
         function rocblas_start_device_memory_size_query(handle) &
                 bind(c, name='rocblas_start_device_memory_size_query')
             import
@@ -187,6 +229,13 @@ module rocblas
             import
             type(c_ptr), value :: handle
             logical(c_bool) :: rocblas_is_managing_device_memory
+        end function
+
+        function rocblas_is_user_managing_device_memory(handle) &
+                bind(c, name='rocblas_is_user_managing_device_memory')
+            import
+            type(c_ptr), value :: handle
+            logical(c_bool) :: rocblas_is_user_managing_device_memory
         end function
 
         function rocblas_status_to_string(status) &

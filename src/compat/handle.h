@@ -11,8 +11,11 @@ struct rtcblas_rocblas_handle {
     rtcblas_handle native;
     FILE *trace; /* or null */
     rocblas_atomics_mode atomics_mode;
+    rocblas_math_mode math_mode;
+    rocblas_performance_metric metric;
     bool in_size_query;
-    size_t workspace_bytes; /* what the caller set, or 0 */
+    bool workspace_is_callers; /* the caller gave the memory, and not only its size */
+    size_t workspace_bytes;    /* what the caller set, or 0 */
 };
 
 /* The steps ahead of a routine's own checks, in rocBLAS's order. The arguments are rtc_trace's. */

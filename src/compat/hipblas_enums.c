@@ -37,7 +37,7 @@ rocblas_datatype rtc_datatype(hipblasDatatype_t type)
     const bool known = (type >= HIPBLAS_R_16F && type <= HIPBLAS_C_64F) ||
                        (type >= HIPBLAS_R_8I && type <= HIPBLAS_C_16B) ||
                        type == HIPBLAS_DATATYPE_INVALID;
-    return (rocblas_datatype)(known ? type : RTC_NO_ENUMERATOR);
+    return known ? (rocblas_datatype)type : rtc_datatype_v2((hipDataType)type);
 }
 
 rocblas_datatype rtc_datatype_v2(hipDataType type)

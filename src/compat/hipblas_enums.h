@@ -13,6 +13,7 @@ hipblasStatus_t rtc_hipblas_status(rocblas_status status);
 #define RTC_NO_ENUMERATOR 0
 
 __attribute__((const)) rocblas_fill rtc_fill(hipblasFillMode_t fill);
+/* hipBLAS 3 passes hipDataType values where hipBLAS 2 passed its own, so this takes both. */
 __attribute__((const)) rocblas_datatype rtc_datatype(hipblasDatatype_t type);
 __attribute__((const)) rocblas_datatype rtc_datatype_v2(hipDataType type);
 

@@ -59,6 +59,22 @@ hipblasStatus_t hipblasGetAtomicsMode(hipblasHandle_t handle, hipblasAtomicsMode
     return rtc_hipblas_status(status);
 }
 
+hipblasStatus_t hipblasSetMathMode(hipblasHandle_t handle, hipblasMath_t mode)
+{
+    if (mode != HIPBLAS_DEFAULT_MATH && mode != HIPBLAS_XF32_XDL_MATH)
+        return HIPBLAS_STATUS_NOT_SUPPORTED;
+    return rtc_hipblas_status(rocblas_set_math_mode(handle, (rocblas_math_mode)mode));
+}
+
+hipblasStatus_t hipblasGetMathMode(hipblasHandle_t handle, hipblasMath_t *mode)
+{
+    rocblas_math_mode found = rocblas_default_math;
+    const rocblas_status status = rocblas_get_math_mode(handle, mode ? &found : NULL);
+    if (mode && status == rocblas_status_success)
+        *mode = (hipblasMath_t)found;
+    return rtc_hipblas_status(status);
+}
+
 hipblasStatus_t hipblasSetWorkspace(hipblasHandle_t handle, void *addr, size_t size)
 {
     return rtc_hipblas_status(rocblas_set_workspace(handle, addr, size));

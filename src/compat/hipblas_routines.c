@@ -1262,6 +1262,30 @@ hipblasStatus_t hipblasZsyr2StridedBatched_64(hipblasHandle_t handle, hipblasFil
         (void *)A, lda, stride_A, batch_count));
 }
 
+hipblasStatus_t hipblasScnrm2_v2(hipblasHandle_t handle, int n, const hipFloatComplex *x, int incx,
+    float *result)
+{
+    return rtc_hipblas_status(rocblas_scnrm2(handle, n, (const void *)x, incx, result));
+}
+
+hipblasStatus_t hipblasScnrm2_v2_64(hipblasHandle_t handle, int64_t n, const hipFloatComplex *x,
+    int64_t incx, float *result)
+{
+    return rtc_hipblas_status(rocblas_scnrm2_64(handle, n, (const void *)x, incx, result));
+}
+
+hipblasStatus_t hipblasDznrm2_v2(hipblasHandle_t handle, int n, const hipDoubleComplex *x, int incx,
+    double *result)
+{
+    return rtc_hipblas_status(rocblas_dznrm2(handle, n, (const void *)x, incx, result));
+}
+
+hipblasStatus_t hipblasDznrm2_v2_64(hipblasHandle_t handle, int64_t n, const hipDoubleComplex *x,
+    int64_t incx, double *result)
+{
+    return rtc_hipblas_status(rocblas_dznrm2_64(handle, n, (const void *)x, incx, result));
+}
+
 hipblasStatus_t hipblasNrm2Ex_v2(hipblasHandle_t handle, int n, const void *x, hipDataType x_type,
     int incx, void *result, hipDataType result_type, hipDataType execution_type)
 {
@@ -1281,6 +1305,34 @@ hipblasStatus_t hipblasNrm2Ex_v2_64(hipblasHandle_t handle, int64_t n, const voi
     RTC_REQUIRE_ENUM(rtc_datatype_v2(execution_type));
     return rtc_hipblas_status(rocblas_nrm2_ex_64(handle, n, x, rtc_datatype_v2(x_type), incx,
         result, rtc_datatype_v2(result_type), rtc_datatype_v2(execution_type)));
+}
+
+hipblasStatus_t hipblasScnrm2Batched_v2(hipblasHandle_t handle, int n,
+    const hipFloatComplex *const x[], int incx, int batch_count, float *result)
+{
+    return rtc_hipblas_status(rocblas_scnrm2_batched(handle, n, (const void *)x, incx, batch_count,
+        result));
+}
+
+hipblasStatus_t hipblasScnrm2Batched_v2_64(hipblasHandle_t handle, int64_t n,
+    const hipFloatComplex *const x[], int64_t incx, int64_t batch_count, float *result)
+{
+    return rtc_hipblas_status(rocblas_scnrm2_batched_64(handle, n, (const void *)x, incx,
+        batch_count, result));
+}
+
+hipblasStatus_t hipblasDznrm2Batched_v2(hipblasHandle_t handle, int n,
+    const hipDoubleComplex *const x[], int incx, int batch_count, double *result)
+{
+    return rtc_hipblas_status(rocblas_dznrm2_batched(handle, n, (const void *)x, incx, batch_count,
+        result));
+}
+
+hipblasStatus_t hipblasDznrm2Batched_v2_64(hipblasHandle_t handle, int64_t n,
+    const hipDoubleComplex *const x[], int64_t incx, int64_t batch_count, double *result)
+{
+    return rtc_hipblas_status(rocblas_dznrm2_batched_64(handle, n, (const void *)x, incx,
+        batch_count, result));
 }
 
 hipblasStatus_t hipblasNrm2BatchedEx_v2(hipblasHandle_t handle, int n, const void *x,
@@ -1305,6 +1357,36 @@ hipblasStatus_t hipblasNrm2BatchedEx_v2_64(hipblasHandle_t handle, int64_t n, co
         incx, batch_count, result, rtc_datatype_v2(result_type), rtc_datatype_v2(execution_type)));
 }
 
+hipblasStatus_t hipblasScnrm2StridedBatched_v2(hipblasHandle_t handle, int n,
+    const hipFloatComplex *x, int incx, hipblasStride stride_x, int batch_count, float *result)
+{
+    return rtc_hipblas_status(rocblas_scnrm2_strided_batched(handle, n, (const void *)x, incx,
+        stride_x, batch_count, result));
+}
+
+hipblasStatus_t hipblasScnrm2StridedBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    const hipFloatComplex *x, int64_t incx, hipblasStride stride_x, int64_t batch_count,
+    float *result)
+{
+    return rtc_hipblas_status(rocblas_scnrm2_strided_batched_64(handle, n, (const void *)x, incx,
+        stride_x, batch_count, result));
+}
+
+hipblasStatus_t hipblasDznrm2StridedBatched_v2(hipblasHandle_t handle, int n,
+    const hipDoubleComplex *x, int incx, hipblasStride stride_x, int batch_count, double *result)
+{
+    return rtc_hipblas_status(rocblas_dznrm2_strided_batched(handle, n, (const void *)x, incx,
+        stride_x, batch_count, result));
+}
+
+hipblasStatus_t hipblasDznrm2StridedBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    const hipDoubleComplex *x, int64_t incx, hipblasStride stride_x, int64_t batch_count,
+    double *result)
+{
+    return rtc_hipblas_status(rocblas_dznrm2_strided_batched_64(handle, n, (const void *)x, incx,
+        stride_x, batch_count, result));
+}
+
 hipblasStatus_t hipblasNrm2StridedBatchedEx_v2(hipblasHandle_t handle, int n, const void *x,
     hipDataType x_type, int incx, hipblasStride stride_x, int batch_count, void *result,
     hipDataType result_type, hipDataType execution_type)
@@ -1327,6 +1409,58 @@ hipblasStatus_t hipblasNrm2StridedBatchedEx_v2_64(hipblasHandle_t handle, int64_
     return rtc_hipblas_status(rocblas_nrm2_strided_batched_ex_64(handle, n, x,
         rtc_datatype_v2(x_type), incx, stride_x, batch_count, result, rtc_datatype_v2(result_type),
         rtc_datatype_v2(execution_type)));
+}
+
+hipblasStatus_t hipblasCrot_v2(hipblasHandle_t handle, int n, hipFloatComplex *x, int incx,
+    hipFloatComplex *y, int incy, const float *c, const hipFloatComplex *s)
+{
+    return rtc_hipblas_status(rocblas_crot(handle, n, (void *)x, incx, (void *)y, incy, c,
+        (const void *)s));
+}
+
+hipblasStatus_t hipblasCrot_v2_64(hipblasHandle_t handle, int64_t n, hipFloatComplex *x,
+    int64_t incx, hipFloatComplex *y, int64_t incy, const float *c, const hipFloatComplex *s)
+{
+    return rtc_hipblas_status(rocblas_crot_64(handle, n, (void *)x, incx, (void *)y, incy, c,
+        (const void *)s));
+}
+
+hipblasStatus_t hipblasZrot_v2(hipblasHandle_t handle, int n, hipDoubleComplex *x, int incx,
+    hipDoubleComplex *y, int incy, const double *c, const hipDoubleComplex *s)
+{
+    return rtc_hipblas_status(rocblas_zrot(handle, n, (void *)x, incx, (void *)y, incy, c,
+        (const void *)s));
+}
+
+hipblasStatus_t hipblasZrot_v2_64(hipblasHandle_t handle, int64_t n, hipDoubleComplex *x,
+    int64_t incx, hipDoubleComplex *y, int64_t incy, const double *c, const hipDoubleComplex *s)
+{
+    return rtc_hipblas_status(rocblas_zrot_64(handle, n, (void *)x, incx, (void *)y, incy, c,
+        (const void *)s));
+}
+
+hipblasStatus_t hipblasCsrot_v2(hipblasHandle_t handle, int n, hipFloatComplex *x, int incx,
+    hipFloatComplex *y, int incy, const float *c, const float *s)
+{
+    return rtc_hipblas_status(rocblas_csrot(handle, n, (void *)x, incx, (void *)y, incy, c, s));
+}
+
+hipblasStatus_t hipblasCsrot_v2_64(hipblasHandle_t handle, int64_t n, hipFloatComplex *x,
+    int64_t incx, hipFloatComplex *y, int64_t incy, const float *c, const float *s)
+{
+    return rtc_hipblas_status(rocblas_csrot_64(handle, n, (void *)x, incx, (void *)y, incy, c, s));
+}
+
+hipblasStatus_t hipblasZdrot_v2(hipblasHandle_t handle, int n, hipDoubleComplex *x, int incx,
+    hipDoubleComplex *y, int incy, const double *c, const double *s)
+{
+    return rtc_hipblas_status(rocblas_zdrot(handle, n, (void *)x, incx, (void *)y, incy, c, s));
+}
+
+hipblasStatus_t hipblasZdrot_v2_64(hipblasHandle_t handle, int64_t n, hipDoubleComplex *x,
+    int64_t incx, hipDoubleComplex *y, int64_t incy, const double *c, const double *s)
+{
+    return rtc_hipblas_status(rocblas_zdrot_64(handle, n, (void *)x, incx, (void *)y, incy, c, s));
 }
 
 hipblasStatus_t hipblasRotEx_v2(hipblasHandle_t handle, int n, void *x, hipDataType x_type,
@@ -1355,6 +1489,69 @@ hipblasStatus_t hipblasRotEx_v2_64(hipblasHandle_t handle, int64_t n, void *x, h
         rtc_datatype_v2(execution_type)));
 }
 
+hipblasStatus_t hipblasCrotBatched_v2(hipblasHandle_t handle, int n, hipFloatComplex *const x[],
+    int incx, hipFloatComplex *const y[], int incy, const float *c, const hipFloatComplex *s,
+    int batch_count)
+{
+    return rtc_hipblas_status(rocblas_crot_batched(handle, n, (const void *)x, incx,
+        (const void *)y, incy, c, (const void *)s, batch_count));
+}
+
+hipblasStatus_t hipblasCrotBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipFloatComplex *const x[], int64_t incx, hipFloatComplex *const y[], int64_t incy,
+    const float *c, const hipFloatComplex *s, int64_t batch_count)
+{
+    return rtc_hipblas_status(rocblas_crot_batched_64(handle, n, (const void *)x, incx,
+        (const void *)y, incy, c, (const void *)s, batch_count));
+}
+
+hipblasStatus_t hipblasZrotBatched_v2(hipblasHandle_t handle, int n, hipDoubleComplex *const x[],
+    int incx, hipDoubleComplex *const y[], int incy, const double *c, const hipDoubleComplex *s,
+    int batch_count)
+{
+    return rtc_hipblas_status(rocblas_zrot_batched(handle, n, (const void *)x, incx,
+        (const void *)y, incy, c, (const void *)s, batch_count));
+}
+
+hipblasStatus_t hipblasZrotBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipDoubleComplex *const x[], int64_t incx, hipDoubleComplex *const y[], int64_t incy,
+    const double *c, const hipDoubleComplex *s, int64_t batch_count)
+{
+    return rtc_hipblas_status(rocblas_zrot_batched_64(handle, n, (const void *)x, incx,
+        (const void *)y, incy, c, (const void *)s, batch_count));
+}
+
+hipblasStatus_t hipblasCsrotBatched_v2(hipblasHandle_t handle, int n, hipFloatComplex *const x[],
+    int incx, hipFloatComplex *const y[], int incy, const float *c, const float *s, int batch_count)
+{
+    return rtc_hipblas_status(rocblas_csrot_batched(handle, n, (const void *)x, incx,
+        (const void *)y, incy, c, s, batch_count));
+}
+
+hipblasStatus_t hipblasCsrotBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipFloatComplex *const x[], int64_t incx, hipFloatComplex *const y[], int64_t incy,
+    const float *c, const float *s, int64_t batch_count)
+{
+    return rtc_hipblas_status(rocblas_csrot_batched_64(handle, n, (const void *)x, incx,
+        (const void *)y, incy, c, s, batch_count));
+}
+
+hipblasStatus_t hipblasZdrotBatched_v2(hipblasHandle_t handle, int n, hipDoubleComplex *const x[],
+    int incx, hipDoubleComplex *const y[], int incy, const double *c, const double *s,
+    int batch_count)
+{
+    return rtc_hipblas_status(rocblas_zdrot_batched(handle, n, (const void *)x, incx,
+        (const void *)y, incy, c, s, batch_count));
+}
+
+hipblasStatus_t hipblasZdrotBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipDoubleComplex *const x[], int64_t incx, hipDoubleComplex *const y[], int64_t incy,
+    const double *c, const double *s, int64_t batch_count)
+{
+    return rtc_hipblas_status(rocblas_zdrot_batched_64(handle, n, (const void *)x, incx,
+        (const void *)y, incy, c, s, batch_count));
+}
+
 hipblasStatus_t hipblasRotBatchedEx_v2(hipblasHandle_t handle, int n, void *x, hipDataType x_type,
     int incx, void *y, hipDataType y_type, int incy, const void *c, const void *s,
     hipDataType cs_type, int batch_count, hipDataType execution_type)
@@ -1379,6 +1576,70 @@ hipblasStatus_t hipblasRotBatchedEx_v2_64(hipblasHandle_t handle, int64_t n, voi
     return rtc_hipblas_status(rocblas_rot_batched_ex_64(handle, n, x, rtc_datatype_v2(x_type), incx,
         y, rtc_datatype_v2(y_type), incy, c, s, rtc_datatype_v2(cs_type), batch_count,
         rtc_datatype_v2(execution_type)));
+}
+
+hipblasStatus_t hipblasCrotStridedBatched_v2(hipblasHandle_t handle, int n, hipFloatComplex *x,
+    int incx, hipblasStride stride_x, hipFloatComplex *y, int incy, hipblasStride stride_y,
+    const float *c, const hipFloatComplex *s, int batch_count)
+{
+    return rtc_hipblas_status(rocblas_crot_strided_batched(handle, n, (void *)x, incx, stride_x,
+        (void *)y, incy, stride_y, c, (const void *)s, batch_count));
+}
+
+hipblasStatus_t hipblasCrotStridedBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipFloatComplex *x, int64_t incx, hipblasStride stride_x, hipFloatComplex *y, int64_t incy,
+    hipblasStride stride_y, const float *c, const hipFloatComplex *s, int64_t batch_count)
+{
+    return rtc_hipblas_status(rocblas_crot_strided_batched_64(handle, n, (void *)x, incx, stride_x,
+        (void *)y, incy, stride_y, c, (const void *)s, batch_count));
+}
+
+hipblasStatus_t hipblasZrotStridedBatched_v2(hipblasHandle_t handle, int n, hipDoubleComplex *x,
+    int incx, hipblasStride stride_x, hipDoubleComplex *y, int incy, hipblasStride stride_y,
+    const double *c, const hipDoubleComplex *s, int batch_count)
+{
+    return rtc_hipblas_status(rocblas_zrot_strided_batched(handle, n, (void *)x, incx, stride_x,
+        (void *)y, incy, stride_y, c, (const void *)s, batch_count));
+}
+
+hipblasStatus_t hipblasZrotStridedBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipDoubleComplex *x, int64_t incx, hipblasStride stride_x, hipDoubleComplex *y, int64_t incy,
+    hipblasStride stride_y, const double *c, const hipDoubleComplex *s, int64_t batch_count)
+{
+    return rtc_hipblas_status(rocblas_zrot_strided_batched_64(handle, n, (void *)x, incx, stride_x,
+        (void *)y, incy, stride_y, c, (const void *)s, batch_count));
+}
+
+hipblasStatus_t hipblasCsrotStridedBatched_v2(hipblasHandle_t handle, int n, hipFloatComplex *x,
+    int incx, hipblasStride stride_x, hipFloatComplex *y, int incy, hipblasStride stride_y,
+    const float *c, const float *s, int batch_count)
+{
+    return rtc_hipblas_status(rocblas_csrot_strided_batched(handle, n, (void *)x, incx, stride_x,
+        (void *)y, incy, stride_y, c, s, batch_count));
+}
+
+hipblasStatus_t hipblasCsrotStridedBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipFloatComplex *x, int64_t incx, hipblasStride stride_x, hipFloatComplex *y, int64_t incy,
+    hipblasStride stride_y, const float *c, const float *s, int64_t batch_count)
+{
+    return rtc_hipblas_status(rocblas_csrot_strided_batched_64(handle, n, (void *)x, incx, stride_x,
+        (void *)y, incy, stride_y, c, s, batch_count));
+}
+
+hipblasStatus_t hipblasZdrotStridedBatched_v2(hipblasHandle_t handle, int n, hipDoubleComplex *x,
+    int incx, hipblasStride stride_x, hipDoubleComplex *y, int incy, hipblasStride stride_y,
+    const double *c, const double *s, int batch_count)
+{
+    return rtc_hipblas_status(rocblas_zdrot_strided_batched(handle, n, (void *)x, incx, stride_x,
+        (void *)y, incy, stride_y, c, s, batch_count));
+}
+
+hipblasStatus_t hipblasZdrotStridedBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipDoubleComplex *x, int64_t incx, hipblasStride stride_x, hipDoubleComplex *y, int64_t incy,
+    hipblasStride stride_y, const double *c, const double *s, int64_t batch_count)
+{
+    return rtc_hipblas_status(rocblas_zdrot_strided_batched_64(handle, n, (void *)x, incx, stride_x,
+        (void *)y, incy, stride_y, c, s, batch_count));
 }
 
 hipblasStatus_t hipblasRotStridedBatchedEx_v2(hipblasHandle_t handle, int n, void *x,
@@ -1407,6 +1668,335 @@ hipblasStatus_t hipblasRotStridedBatchedEx_v2_64(hipblasHandle_t handle, int64_t
     return rtc_hipblas_status(rocblas_rot_strided_batched_ex_64(handle, n, x,
         rtc_datatype_v2(x_type), incx, stride_x, y, rtc_datatype_v2(y_type), incy, stride_y, c, s,
         rtc_datatype_v2(cs_type), batch_count, rtc_datatype_v2(execution_type)));
+}
+
+hipblasStatus_t hipblasCrotg_v2(hipblasHandle_t handle, hipFloatComplex *a, hipFloatComplex *b,
+    float *c, hipFloatComplex *s)
+{
+    return rtc_hipblas_status(rocblas_crotg(handle, (void *)a, (void *)b, c, (void *)s));
+}
+
+hipblasStatus_t hipblasCrotg_v2_64(hipblasHandle_t handle, hipFloatComplex *a, hipFloatComplex *b,
+    float *c, hipFloatComplex *s)
+{
+    return rtc_hipblas_status(rocblas_crotg_64(handle, (void *)a, (void *)b, c, (void *)s));
+}
+
+hipblasStatus_t hipblasZrotg_v2(hipblasHandle_t handle, hipDoubleComplex *a, hipDoubleComplex *b,
+    double *c, hipDoubleComplex *s)
+{
+    return rtc_hipblas_status(rocblas_zrotg(handle, (void *)a, (void *)b, c, (void *)s));
+}
+
+hipblasStatus_t hipblasZrotg_v2_64(hipblasHandle_t handle, hipDoubleComplex *a, hipDoubleComplex *b,
+    double *c, hipDoubleComplex *s)
+{
+    return rtc_hipblas_status(rocblas_zrotg_64(handle, (void *)a, (void *)b, c, (void *)s));
+}
+
+hipblasStatus_t hipblasCrotgBatched_v2(hipblasHandle_t handle, hipFloatComplex *const a[],
+    hipFloatComplex *const b[], float *const c[], hipFloatComplex *const s[], int batch_count)
+{
+    return rtc_hipblas_status(rocblas_crotg_batched(handle, (const void *)a, (const void *)b, c,
+        (const void *)s, batch_count));
+}
+
+hipblasStatus_t hipblasCrotgBatched_v2_64(hipblasHandle_t handle, hipFloatComplex *const a[],
+    hipFloatComplex *const b[], float *const c[], hipFloatComplex *const s[], int64_t batch_count)
+{
+    return rtc_hipblas_status(rocblas_crotg_batched_64(handle, (const void *)a, (const void *)b, c,
+        (const void *)s, batch_count));
+}
+
+hipblasStatus_t hipblasZrotgBatched_v2(hipblasHandle_t handle, hipDoubleComplex *const a[],
+    hipDoubleComplex *const b[], double *const c[], hipDoubleComplex *const s[], int batch_count)
+{
+    return rtc_hipblas_status(rocblas_zrotg_batched(handle, (const void *)a, (const void *)b, c,
+        (const void *)s, batch_count));
+}
+
+hipblasStatus_t hipblasZrotgBatched_v2_64(hipblasHandle_t handle, hipDoubleComplex *const a[],
+    hipDoubleComplex *const b[], double *const c[], hipDoubleComplex *const s[],
+    int64_t batch_count)
+{
+    return rtc_hipblas_status(rocblas_zrotg_batched_64(handle, (const void *)a, (const void *)b, c,
+        (const void *)s, batch_count));
+}
+
+hipblasStatus_t hipblasCrotgStridedBatched_v2(hipblasHandle_t handle, hipFloatComplex *a,
+    hipblasStride stride_a, hipFloatComplex *b, hipblasStride stride_b, float *c,
+    hipblasStride stride_c, hipFloatComplex *s, hipblasStride stride_s, int batch_count)
+{
+    return rtc_hipblas_status(rocblas_crotg_strided_batched(handle, (void *)a, stride_a, (void *)b,
+        stride_b, c, stride_c, (void *)s, stride_s, batch_count));
+}
+
+hipblasStatus_t hipblasCrotgStridedBatched_v2_64(hipblasHandle_t handle, hipFloatComplex *a,
+    hipblasStride stride_a, hipFloatComplex *b, hipblasStride stride_b, float *c,
+    hipblasStride stride_c, hipFloatComplex *s, hipblasStride stride_s, int64_t batch_count)
+{
+    return rtc_hipblas_status(rocblas_crotg_strided_batched_64(handle, (void *)a, stride_a,
+        (void *)b, stride_b, c, stride_c, (void *)s, stride_s, batch_count));
+}
+
+hipblasStatus_t hipblasZrotgStridedBatched_v2(hipblasHandle_t handle, hipDoubleComplex *a,
+    hipblasStride stride_a, hipDoubleComplex *b, hipblasStride stride_b, double *c,
+    hipblasStride stride_c, hipDoubleComplex *s, hipblasStride stride_s, int batch_count)
+{
+    return rtc_hipblas_status(rocblas_zrotg_strided_batched(handle, (void *)a, stride_a, (void *)b,
+        stride_b, c, stride_c, (void *)s, stride_s, batch_count));
+}
+
+hipblasStatus_t hipblasZrotgStridedBatched_v2_64(hipblasHandle_t handle, hipDoubleComplex *a,
+    hipblasStride stride_a, hipDoubleComplex *b, hipblasStride stride_b, double *c,
+    hipblasStride stride_c, hipDoubleComplex *s, hipblasStride stride_s, int64_t batch_count)
+{
+    return rtc_hipblas_status(rocblas_zrotg_strided_batched_64(handle, (void *)a, stride_a,
+        (void *)b, stride_b, c, stride_c, (void *)s, stride_s, batch_count));
+}
+
+hipblasStatus_t hipblasCher2_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipFloatComplex *alpha, const hipFloatComplex *x, int incx, const hipFloatComplex *y,
+    int incy, hipFloatComplex *A, int lda)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_cher2(handle, rtc_fill(uplo), n, (const void *)alpha,
+        (const void *)x, incx, (const void *)y, incy, (void *)A, lda));
+}
+
+hipblasStatus_t hipblasCher2_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo, int64_t n,
+    const hipFloatComplex *alpha, const hipFloatComplex *x, int64_t incx, const hipFloatComplex *y,
+    int64_t incy, hipFloatComplex *A, int64_t lda)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_cher2_64(handle, rtc_fill(uplo), n, (const void *)alpha,
+        (const void *)x, incx, (const void *)y, incy, (void *)A, lda));
+}
+
+hipblasStatus_t hipblasZher2_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipDoubleComplex *alpha, const hipDoubleComplex *x, int incx, const hipDoubleComplex *y,
+    int incy, hipDoubleComplex *A, int lda)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_zher2(handle, rtc_fill(uplo), n, (const void *)alpha,
+        (const void *)x, incx, (const void *)y, incy, (void *)A, lda));
+}
+
+hipblasStatus_t hipblasZher2_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo, int64_t n,
+    const hipDoubleComplex *alpha, const hipDoubleComplex *x, int64_t incx,
+    const hipDoubleComplex *y, int64_t incy, hipDoubleComplex *A, int64_t lda)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_zher2_64(handle, rtc_fill(uplo), n, (const void *)alpha,
+        (const void *)x, incx, (const void *)y, incy, (void *)A, lda));
+}
+
+hipblasStatus_t hipblasCher2Batched_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipFloatComplex *alpha, const hipFloatComplex *const x[], int incx,
+    const hipFloatComplex *const y[], int incy, hipFloatComplex *const A[], int lda,
+    int batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_cher2_batched(handle, rtc_fill(uplo), n, (const void *)alpha,
+        (const void *)x, incx, (const void *)y, incy, (const void *)A, lda, batch_count));
+}
+
+hipblasStatus_t hipblasCher2Batched_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo, int64_t n,
+    const hipFloatComplex *alpha, const hipFloatComplex *const x[], int64_t incx,
+    const hipFloatComplex *const y[], int64_t incy, hipFloatComplex *const A[], int64_t lda,
+    int64_t batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_cher2_batched_64(handle, rtc_fill(uplo), n,
+        (const void *)alpha, (const void *)x, incx, (const void *)y, incy, (const void *)A, lda,
+        batch_count));
+}
+
+hipblasStatus_t hipblasZher2Batched_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipDoubleComplex *alpha, const hipDoubleComplex *const x[], int incx,
+    const hipDoubleComplex *const y[], int incy, hipDoubleComplex *const A[], int lda,
+    int batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_zher2_batched(handle, rtc_fill(uplo), n, (const void *)alpha,
+        (const void *)x, incx, (const void *)y, incy, (const void *)A, lda, batch_count));
+}
+
+hipblasStatus_t hipblasZher2Batched_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo, int64_t n,
+    const hipDoubleComplex *alpha, const hipDoubleComplex *const x[], int64_t incx,
+    const hipDoubleComplex *const y[], int64_t incy, hipDoubleComplex *const A[], int64_t lda,
+    int64_t batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_zher2_batched_64(handle, rtc_fill(uplo), n,
+        (const void *)alpha, (const void *)x, incx, (const void *)y, incy, (const void *)A, lda,
+        batch_count));
+}
+
+hipblasStatus_t hipblasCher2StridedBatched_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipFloatComplex *alpha, const hipFloatComplex *x, int incx, hipblasStride stride_x,
+    const hipFloatComplex *y, int incy, hipblasStride stride_y, hipFloatComplex *A, int lda,
+    hipblasStride stride_A, int batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_cher2_strided_batched(handle, rtc_fill(uplo), n,
+        (const void *)alpha, (const void *)x, incx, stride_x, (const void *)y, incy, stride_y,
+        (void *)A, lda, stride_A, batch_count));
+}
+
+hipblasStatus_t hipblasCher2StridedBatched_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo,
+    int64_t n, const hipFloatComplex *alpha, const hipFloatComplex *x, int64_t incx,
+    hipblasStride stride_x, const hipFloatComplex *y, int64_t incy, hipblasStride stride_y,
+    hipFloatComplex *A, int64_t lda, hipblasStride stride_A, int64_t batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_cher2_strided_batched_64(handle, rtc_fill(uplo), n,
+        (const void *)alpha, (const void *)x, incx, stride_x, (const void *)y, incy, stride_y,
+        (void *)A, lda, stride_A, batch_count));
+}
+
+hipblasStatus_t hipblasZher2StridedBatched_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipDoubleComplex *alpha, const hipDoubleComplex *x, int incx, hipblasStride stride_x,
+    const hipDoubleComplex *y, int incy, hipblasStride stride_y, hipDoubleComplex *A, int lda,
+    hipblasStride stride_A, int batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_zher2_strided_batched(handle, rtc_fill(uplo), n,
+        (const void *)alpha, (const void *)x, incx, stride_x, (const void *)y, incy, stride_y,
+        (void *)A, lda, stride_A, batch_count));
+}
+
+hipblasStatus_t hipblasZher2StridedBatched_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo,
+    int64_t n, const hipDoubleComplex *alpha, const hipDoubleComplex *x, int64_t incx,
+    hipblasStride stride_x, const hipDoubleComplex *y, int64_t incy, hipblasStride stride_y,
+    hipDoubleComplex *A, int64_t lda, hipblasStride stride_A, int64_t batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_zher2_strided_batched_64(handle, rtc_fill(uplo), n,
+        (const void *)alpha, (const void *)x, incx, stride_x, (const void *)y, incy, stride_y,
+        (void *)A, lda, stride_A, batch_count));
+}
+
+hipblasStatus_t hipblasCsyr2_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipFloatComplex *alpha, const hipFloatComplex *x, int incx, const hipFloatComplex *y,
+    int incy, hipFloatComplex *A, int lda)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_csyr2(handle, rtc_fill(uplo), n, (const void *)alpha,
+        (const void *)x, incx, (const void *)y, incy, (void *)A, lda));
+}
+
+hipblasStatus_t hipblasCsyr2_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo, int64_t n,
+    const hipFloatComplex *alpha, const hipFloatComplex *x, int64_t incx, const hipFloatComplex *y,
+    int64_t incy, hipFloatComplex *A, int64_t lda)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_csyr2_64(handle, rtc_fill(uplo), n, (const void *)alpha,
+        (const void *)x, incx, (const void *)y, incy, (void *)A, lda));
+}
+
+hipblasStatus_t hipblasZsyr2_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipDoubleComplex *alpha, const hipDoubleComplex *x, int incx, const hipDoubleComplex *y,
+    int incy, hipDoubleComplex *A, int lda)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_zsyr2(handle, rtc_fill(uplo), n, (const void *)alpha,
+        (const void *)x, incx, (const void *)y, incy, (void *)A, lda));
+}
+
+hipblasStatus_t hipblasZsyr2_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo, int64_t n,
+    const hipDoubleComplex *alpha, const hipDoubleComplex *x, int64_t incx,
+    const hipDoubleComplex *y, int64_t incy, hipDoubleComplex *A, int64_t lda)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_zsyr2_64(handle, rtc_fill(uplo), n, (const void *)alpha,
+        (const void *)x, incx, (const void *)y, incy, (void *)A, lda));
+}
+
+hipblasStatus_t hipblasCsyr2Batched_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipFloatComplex *alpha, const hipFloatComplex *const x[], int incx,
+    const hipFloatComplex *const y[], int incy, hipFloatComplex *const A[], int lda,
+    int batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_csyr2_batched(handle, rtc_fill(uplo), n, (const void *)alpha,
+        (const void *)x, incx, (const void *)y, incy, (const void *)A, lda, batch_count));
+}
+
+hipblasStatus_t hipblasCsyr2Batched_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo, int64_t n,
+    const hipFloatComplex *alpha, const hipFloatComplex *const x[], int64_t incx,
+    const hipFloatComplex *const y[], int64_t incy, hipFloatComplex *const A[], int64_t lda,
+    int64_t batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_csyr2_batched_64(handle, rtc_fill(uplo), n,
+        (const void *)alpha, (const void *)x, incx, (const void *)y, incy, (const void *)A, lda,
+        batch_count));
+}
+
+hipblasStatus_t hipblasZsyr2Batched_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipDoubleComplex *alpha, const hipDoubleComplex *const x[], int incx,
+    const hipDoubleComplex *const y[], int incy, hipDoubleComplex *const A[], int lda,
+    int batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_zsyr2_batched(handle, rtc_fill(uplo), n, (const void *)alpha,
+        (const void *)x, incx, (const void *)y, incy, (const void *)A, lda, batch_count));
+}
+
+hipblasStatus_t hipblasZsyr2Batched_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo, int64_t n,
+    const hipDoubleComplex *alpha, const hipDoubleComplex *const x[], int64_t incx,
+    const hipDoubleComplex *const y[], int64_t incy, hipDoubleComplex *const A[], int64_t lda,
+    int64_t batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_zsyr2_batched_64(handle, rtc_fill(uplo), n,
+        (const void *)alpha, (const void *)x, incx, (const void *)y, incy, (const void *)A, lda,
+        batch_count));
+}
+
+hipblasStatus_t hipblasCsyr2StridedBatched_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipFloatComplex *alpha, const hipFloatComplex *x, int incx, hipblasStride stride_x,
+    const hipFloatComplex *y, int incy, hipblasStride stride_y, hipFloatComplex *A, int lda,
+    hipblasStride stride_A, int batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_csyr2_strided_batched(handle, rtc_fill(uplo), n,
+        (const void *)alpha, (const void *)x, incx, stride_x, (const void *)y, incy, stride_y,
+        (void *)A, lda, stride_A, batch_count));
+}
+
+hipblasStatus_t hipblasCsyr2StridedBatched_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo,
+    int64_t n, const hipFloatComplex *alpha, const hipFloatComplex *x, int64_t incx,
+    hipblasStride stride_x, const hipFloatComplex *y, int64_t incy, hipblasStride stride_y,
+    hipFloatComplex *A, int64_t lda, hipblasStride stride_A, int64_t batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_csyr2_strided_batched_64(handle, rtc_fill(uplo), n,
+        (const void *)alpha, (const void *)x, incx, stride_x, (const void *)y, incy, stride_y,
+        (void *)A, lda, stride_A, batch_count));
+}
+
+hipblasStatus_t hipblasZsyr2StridedBatched_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipDoubleComplex *alpha, const hipDoubleComplex *x, int incx, hipblasStride stride_x,
+    const hipDoubleComplex *y, int incy, hipblasStride stride_y, hipDoubleComplex *A, int lda,
+    hipblasStride stride_A, int batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_zsyr2_strided_batched(handle, rtc_fill(uplo), n,
+        (const void *)alpha, (const void *)x, incx, stride_x, (const void *)y, incy, stride_y,
+        (void *)A, lda, stride_A, batch_count));
+}
+
+hipblasStatus_t hipblasZsyr2StridedBatched_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo,
+    int64_t n, const hipDoubleComplex *alpha, const hipDoubleComplex *x, int64_t incx,
+    hipblasStride stride_x, const hipDoubleComplex *y, int64_t incy, hipblasStride stride_y,
+    hipDoubleComplex *A, int64_t lda, hipblasStride stride_A, int64_t batch_count)
+{
+    RTC_REQUIRE_ENUM(rtc_fill(uplo));
+    return rtc_hipblas_status(rocblas_zsyr2_strided_batched_64(handle, rtc_fill(uplo), n,
+        (const void *)alpha, (const void *)x, incx, stride_x, (const void *)y, incy, stride_y,
+        (void *)A, lda, stride_A, batch_count));
 }
 
 hipblasStatus_t hipblasSetVector(int n, int elem_size, const void *x, int incx, void *y, int incy)

@@ -6,7 +6,7 @@
 
 static rocblas_status set_up(rocblas_handle handle)
 {
-    unsigned atomics = rocblas_atomics_allowed;
+    unsigned atomics = rocblas_atomics_not_allowed;
     if (!rtc_trace_open(&handle->trace) ||
         !rtc_read_number("ROCBLAS_DEFAULT_ATOMICS_MODE", rocblas_atomics_allowed, &atomics))
         return rocblas_status_invalid_value;
@@ -76,6 +76,25 @@ rocblas_status rocblas_set_atomics_mode(rocblas_handle handle, rocblas_atomics_m
     return rocblas_status_success;
 }
 
+rocblas_status rocblas_set_math_mode(rocblas_handle handle, rocblas_math_mode math_mode)
+{
+    if (!handle)
+        return rocblas_status_invalid_handle;
+    rtc_trace(handle->trace, __func__, "i", math_mode);
+    if (math_mode == rocblas_default_math || math_mode == rocblas_xf32_xdl_math_op)
+        handle->math_mode = math_mode;
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_set_performance_metric(rocblas_handle handle,
+                                              rocblas_performance_metric metric)
+{
+    if (!handle)
+        return rocblas_status_invalid_handle;
+    handle->metric = metric;
+    return rocblas_status_success;
+}
+
 rocblas_status rocblas_get_stream(rocblas_handle handle, hipStream_t *stream)
 {
     RTC_BEGIN_GETTER(stream);
@@ -98,5 +117,20 @@ rocblas_status rocblas_get_atomics_mode(rocblas_handle handle, rocblas_atomics_m
 {
     RTC_BEGIN_GETTER(atomics_mode);
     *atomics_mode = handle->atomics_mode;
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_get_math_mode(rocblas_handle handle, rocblas_math_mode *math_mode)
+{
+    RTC_BEGIN_GETTER(math_mode);
+    *math_mode = handle->math_mode;
+    return rocblas_status_success;
+}
+
+rocblas_status rocblas_get_performance_metric(rocblas_handle handle,
+                                              rocblas_performance_metric *metric)
+{
+    RTC_BEGIN_GETTER(metric);
+    *metric = handle->metric;
     return rocblas_status_success;
 }

@@ -29,17 +29,23 @@ bool rocblas_is_device_memory_size_query(rocblas_handle handle)
     return handle && handle->in_size_query;
 }
 
-rocblas_status rocblas_set_device_memory_size(rocblas_handle handle, size_t size)
+static rocblas_status remember(rocblas_handle handle, size_t size, bool is_callers)
 {
     if (!handle)
         return rocblas_status_invalid_handle;
     handle->workspace_bytes = size;
+    handle->workspace_is_callers = is_callers;
     return rocblas_status_success;
+}
+
+rocblas_status rocblas_set_device_memory_size(rocblas_handle handle, size_t size)
+{
+    return remember(handle, size, false);
 }
 
 rocblas_status rocblas_set_workspace(rocblas_handle handle, void *addr, size_t size)
 {
-    return rocblas_set_device_memory_size(handle, addr ? size : 0);
+    return remember(handle, addr ? size : 0, true);
 }
 
 rocblas_status rocblas_get_device_memory_size(rocblas_handle handle, size_t *size)
@@ -52,4 +58,9 @@ rocblas_status rocblas_get_device_memory_size(rocblas_handle handle, size_t *siz
 bool rocblas_is_managing_device_memory(rocblas_handle handle)
 {
     return handle && handle->workspace_bytes == 0;
+}
+
+bool rocblas_is_user_managing_device_memory(rocblas_handle handle)
+{
+    return handle && handle->workspace_bytes > 0 && !handle->workspace_is_callers;
 }

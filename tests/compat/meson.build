@@ -14,19 +14,35 @@ foreach case : [
   test(case[0], program, env: case[4], suite: 'compat', timeout: 120)
 endforeach
 
-test(
-  'vendor headers',
-  python,
-  args: [files('test_headers.py'), '-v'],
-  env: {
-    'ROCBLAS_LIBRARY': rocblas_library.full_path(),
-    'HIPBLAS_LIBRARY': hipblas_library.full_path(),
-    'PRELOAD_LIBRARY': preload_library.full_path(),
-  },
-  depends: [rocblas_library, hipblas_library, preload_library],
-  suite: 'compat',
-  timeout: 120,
-)
+interface_env = on_plain_cpu + {
+  'RTC_INCLUDES': ':'.join(
+    meson.project_source_root() / 'include',
+    meson.project_source_root() / 'include/rtcblas-rocblas',
+    meson.project_source_root() / 'include/rtcblas-hipblas',
+  ),
+  'RTCBLAS_LIBRARY': rtcblas_libraries.get_shared_lib().full_path(),
+  'ROCBLAS_LIBRARY': rocblas_library.full_path(),
+  'HIPBLAS_LIBRARY': hipblas_library.full_path(),
+  'PRELOAD_LIBRARY': preload_library.full_path(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+  # These tests' programs are built without the sanitizer, whose runtime then does not come first.
+  'ASAN_OPTIONS': 'verify_asan_link_order=0:intercept_tls_get_addr=0',
+}
+foreach name, script : {
+  'headers': 'test_headers.py',
+  'headers beside AMD\'s': 'test_amd_headers.py',
+  'programs of earlier releases': 'test_release.py',
+}
+  test(
+    name,
+    python,
+    args: [files(script), '-v'],
+    env: interface_env,
+    depends: [rocblas_library, hipblas_library, preload_library],
+    suite: 'compat',
+    timeout: 300,
+  )
+endforeach
 
 toolkit_folder = '/usr/local/cuda'
 toolkit_args = ['-isystem', toolkit_folder / 'include']

@@ -4,22 +4,15 @@ The signatures here are written from the vendors' interfaces, not from tools/api
 """
 
 import itertools
-import os
 import re
-import shutil
-import subprocess
 import unittest
-from pathlib import Path
 
-INCLUDE = Path(__file__).resolve().parents[2] / "include"
-FLAGS = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror"] + [
-    f"-I{INCLUDE / folder}" for folder in ("", "rtcblas-rocblas", "rtcblas-hipblas")
-]
-OURS = "#include <rocblas/rocblas.h>\n#include <hipblas/hipblas.h>\n"
+from interfaces import (AMD, C11, C99, CPP11, CPP14, CPP17, CPP20, HERE, HIPBLAS, NATIVE, ROCBLAS,
+                        Case, exported)
+
+OURS = ROCBLAS + HIPBLAS
 HIPS = "#include <hip/hip_runtime_api.h>\n#include <hip/hip_complex.h>\n"
-AMD = "-D__HIP_PLATFORM_AMD__"
-LANGUAGES = [("cc", "c", "c99"), ("cc", "c", "c11")]
-LANGUAGES += [("c++", "c++", "c++11"), ("c++", "c++", "c++17")]
+LANGUAGES = [C99, C11, CPP11, CPP17]
 MACROS = ["-DNOTHING", "-DHIPBLAS_V2", "-DROCM_MATHLIBS_API_USE_HIP_COMPLEX"]
 
 # T: data, R: its real type, S: the sine's. "@" is a pointer, or when batched an array of them.
@@ -37,6 +30,7 @@ SIGNATURES = {
     "rot_ex": ("", "I,void*,D,I,st,void*,D,I,st,const void*,const void*,D,bc,D"),
 }
 ROCBLAS_TYPES = "rocblas_float_complex rocblas_double_complex rocblas_datatype rocblas_fill".split()
+NATIVE_TYPES = [name.replace("rocblas", "rtcblas") for name in ROCBLAS_TYPES]
 HIPBLAS_TYPES = "hipblasComplex hipblasDoubleComplex hipblasDatatype_t hipblasFillMode_t".split()
 HIPBLAS_V2_TYPES = "hipComplex hipDoubleComplex hipDataType hipblasFillMode_t".split()
 
@@ -70,41 +64,25 @@ def hipblas_signatures(types):
     }
 
 
-def exported(variable):
-    command = ["nm", "-D", "--defined-only", os.environ[variable]]
-    return set(re.findall(r" T (\w+)", subprocess.check_output(command, text=True)))
-
-
 def routines_among(names):
     return {name for name in names if re.search("nrm2|rot|her2|syr2", name, re.I)}
 
 
-class Headers(unittest.TestCase):
-    def attempt(self, text, *flags, language=LANGUAGES[1]):
-        compiler, name, standard = language
-        if not shutil.which(compiler):
-            self.skipTest(f"no {compiler}")
-        command = [compiler, *FLAGS, *flags, "-x", name, f"-std={standard}", "-"]
-        return subprocess.run(command, input=text, text=True, capture_output=True)
-
-    def compile(self, text, *flags, **options):
-        result = self.attempt(text, *flags, **options)
-        self.assertEqual(result.returncode, 0, result.stderr)
-
+class Headers(Case):
     def check_types(self, functions, status, handle, *flags):
         checks = [
             f'_Static_assert(_Generic({name}, {status} (*)({handle},{text}): 1, default: 0), "");\n'
             for name, text in functions.items()
         ]
-        self.compile(OURS + "".join(checks), *flags)
+        self.compile(NATIVE + OURS + "".join(checks), *flags)
 
     def test_without_hip(self):
         for language, macro in itertools.product(LANGUAGES, MACROS):
             with self.subTest(language=language, macro=macro):
-                self.compile(OURS, macro, "-Wpedantic", language=language)
+                self.compile(OURS, macro, "-Wextra", "-Wpedantic", language=language)
 
     def test_before_and_after_hip(self):
-        if self.attempt(HIPS, AMD).returncode:
+        if self.attempt(HIPS, AMD, "-fsyntax-only").returncode:
             self.skipTest("no HIP headers")
         call = "int f(hipStream_t s, hipFloatComplex *z) {"
         call += " return (int)hipblasSetStream(0, s) + (int)rocblas_set_stream(0, s) + (int)%s; }"
@@ -112,15 +90,22 @@ class Headers(unittest.TestCase):
         for language, text in itertools.product(LANGUAGES[1::2], (OURS + HIPS, HIPS + OURS)):
             for macro, use in zip(MACROS, uses):
                 with self.subTest(language=language, macro=macro, text=text):
-                    self.compile(text + call % use, AMD, macro, language=language)
+                    self.compile(text + call % use, AMD, "-Wextra", macro, language=language)
 
     def test_complex_class(self):
-        text = """using C = rocblas_float_complex;
-            constexpr C z = C(1, 2) * std::complex<float>(3, 4);
-            static_assert(z.real() == -5 && z.imag() == 10 && z - 1 == -C(6, -10));
-            static_assert(std::is_trivial<hipblasComplex>() && sizeof(hipblasDoubleComplex) == 16);
-            static_assert(!std::is_same<hipblasComplex, rocblas_float_complex>());"""
-        self.compile(OURS + text, language=LANGUAGES[3])
+        for language in (CPP14, CPP20):
+            self.output((HERE / "complex.cpp").read_text(), f"-I{HERE}", language=language)
+
+    def test_complex_class_in_device_code(self):
+        hip = ("clang++", "-xhip", "-std=c++17", "-nogpuinc", "-nogpulib", "--offload-arch=gfx90a")
+        flags = [f"-I{HERE}", "--cuda-device-only", "-Wno-unused", "-O2", "-S", "-o-"]
+        assembly = self.build((HERE / "complex.cpp").read_text(), *flags, language=hip)
+        self.assertIn("v_sqrt", assembly)
+        self.assertNotIn("s_swappc", assembly)  # a call, which would need a library
+
+    def test_native_signatures(self):
+        wide = {f"rtcblas_{name}": text for name, width, text in signatures(NATIVE_TYPES) if width}
+        self.check_types(wide, "rtcblas_status", "rtcblas_handle")
 
     def test_rocblas_signatures(self):
         self.check_types(rocblas_signatures(), "rocblas_status", "rocblas_handle")
@@ -131,19 +116,23 @@ class Headers(unittest.TestCase):
 
     def test_missing_routines_are_not_declared(self):
         for name in ("rocblas_sgemm", "hipblasSgemm", "rocblas_chpr2"):
-            self.assertIn(name, self.attempt(OURS + f"int size = sizeof &{name};").stderr)
+            self.assertIn(name, self.attempt(OURS + f"int size = sizeof &{name};", "-c").stderr)
 
     def test_exports(self):
-        rocblas, hipblas = exported("ROCBLAS_LIBRARY"), exported("HIPBLAS_LIBRARY")
+        rocblas, hipblas = exported("rocblas"), exported("hipblas")
         wanted = set(hipblas_signatures(HIPBLAS_TYPES))
-        wanted |= {name.replace("Ex", "Ex_v2") for name in wanted}
+        wanted |= {
+            re.sub("(_64)?$", r"_v2\1", name, count=1)
+            for name, text in hipblas_signatures(HIPBLAS_TYPES).items()
+            if "Complex" in text or "Datatype" in text
+        }
         self.assertEqual(routines_among(rocblas), set(rocblas_signatures()))
         self.assertEqual(routines_among(hipblas), wanted)
         self.assertEqual([name for name in rocblas if not name.startswith("rocblas_")], [])
         self.assertEqual([name for name in hipblas if not name.startswith("hipblas")], [])
 
     def test_the_preload_library_takes_only_routines_and_lifetimes(self):
-        names = exported("PRELOAD_LIBRARY")
+        names = exported("preload")
         self.assertEqual(
             {name for name in names - set(rocblas_signatures()) if not name.startswith("cublas")},
             {"rocblas_create_handle", "rocblas_destroy_handle"},

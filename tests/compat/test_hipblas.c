@@ -12,7 +12,7 @@ enum {
     C32 = 4,
     BF16 = 14,
     I8 = 3,
-    OF_THE_OTHER_VERSION = 151
+    UNKNOWN = 151
 };
 #else
 typedef hipblasComplex complex_float;
@@ -21,7 +21,7 @@ enum {
     C32 = 154,
     BF16 = 168,
     I8 = 160,
-    OF_THE_OTHER_VERSION = 0
+    UNKNOWN = 16
 };
 #endif
 
@@ -58,10 +58,32 @@ TEST(ex_forms_take_this_version_s_datatypes)
     assert_true(!hipblasSnrm2(handle, 2, x, -1, &norm) && norm == 0);
 }
 
+/* Both calls are by symbol, as a program built against AMD's headers makes them. */
+#undef hipblasNrm2Ex
+TEST(the_plain_ex_names_take_hipblas_3_s_datatypes_too)
+{
+    const float x[] = {1, 2, 2, 4};
+    float norm = 0;
+    assert_true(!hipblasNrm2Ex(handle, 2, x, 4, 1, &norm, 0, 0) && norm == 5);
+    assert_true(!hipblasNrm2Ex(handle, 1, x + 3, 151, 1, &norm, 151, 151) && norm == 4);
+}
+
+TEST(the_math_mode_is_amd_s)
+{
+    hipblasMath_t mode = 7;
+    assert_true(!hipblasGetMathMode(handle, &mode) && mode == 0);
+    assert_int_equal(hipblasSetMathMode(handle, HIPBLAS_XF32_XDL_MATH), 0);
+    for (hipblasMath_t other = HIPBLAS_PEDANTIC_MATH; other < 7; other++)
+        assert_int_equal(hipblasSetMathMode(handle, other), 7);
+    assert_true(!hipblasGetMathMode(handle, &mode) && mode == 1);
+    assert_int_equal(hipblasSetMathMode(NULL, HIPBLAS_DEFAULT_MATH), 1);
+    assert_int_equal(hipblasGetMathMode(handle, NULL), 3);
+}
+
 TEST(an_unknown_enumerator_comes_before_everything)
 {
-    assert_int_equal(norm_of(NULL, NULL, OF_THE_OTHER_VERSION, NULL, F32), 10);
-    assert_int_equal(norm_of(NULL, NULL, F32, NULL, OF_THE_OTHER_VERSION), 10);
+    assert_int_equal(norm_of(NULL, NULL, UNKNOWN, NULL, F32), 10);
+    assert_int_equal(norm_of(NULL, NULL, F32, NULL, UNKNOWN), 10);
     assert_int_equal(norm_of(NULL, NULL, F32, NULL, F32), 1);
     assert_int_equal(hipblasSsyr2(NULL, 1, 0, NULL, NULL, 1, NULL, 1, NULL, 1), 10);
     assert_int_equal(hipblasSetPointerMode(NULL, 2), 10);
@@ -107,6 +129,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(her2_takes_this_version_s_complex_type),
         cmocka_unit_test(ex_forms_take_this_version_s_datatypes),
+        cmocka_unit_test(the_plain_ex_names_take_hipblas_3_s_datatypes_too),
+        cmocka_unit_test(the_math_mode_is_amd_s),
         cmocka_unit_test(an_unknown_enumerator_comes_before_everything),
         cmocka_unit_test(statuses_are_translated),
         cmocka_unit_test(settings_come_back),

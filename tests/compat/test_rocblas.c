@@ -91,22 +91,37 @@ TEST(a_handle_remembers_its_settings)
     rocblas_atomics_mode atomics = 7;
     assert_true(!rocblas_get_stream(handle, &stream) && !stream);
     assert_true(!rocblas_get_pointer_mode(handle, &pointer_mode) && pointer_mode == 0);
-    assert_true(!rocblas_get_atomics_mode(handle, &atomics) && atomics == 1);
+    assert_true(!rocblas_get_atomics_mode(handle, &atomics) && atomics == 0);
     assert_int_equal(rocblas_set_stream(handle, (hipStream_t)&stream), 0);
     assert_int_equal(rocblas_set_pointer_mode(handle, rocblas_pointer_mode_device), 0);
     assert_int_equal(rocblas_set_pointer_mode(handle, 2), 11);
-    assert_int_equal(rocblas_set_atomics_mode(handle, rocblas_atomics_not_allowed), 0);
+    assert_int_equal(rocblas_set_atomics_mode(handle, rocblas_atomics_allowed), 0);
     assert_true(!rocblas_get_stream(handle, &stream) && stream == (hipStream_t)&stream);
     assert_true(!rocblas_get_pointer_mode(handle, &pointer_mode) && pointer_mode == 1);
-    assert_true(!rocblas_get_atomics_mode(handle, &atomics) && atomics == 0);
-    recreate_with("ROCBLAS_DEFAULT_ATOMICS_MODE", "0");
-    assert_true(!rocblas_get_atomics_mode(handle, &atomics) && atomics == 0);
+    assert_true(!rocblas_get_atomics_mode(handle, &atomics) && atomics == 1);
+    recreate_with("ROCBLAS_DEFAULT_ATOMICS_MODE", "1");
+    assert_true(!rocblas_get_atomics_mode(handle, &atomics) && atomics == 1);
 
     assert_int_equal(rocblas_create_handle(NULL), 1);
     assert_int_equal(rocblas_destroy_handle(NULL), 1);
     assert_int_equal(rocblas_set_stream(NULL, NULL), 1);
     assert_int_equal(rocblas_get_stream(NULL, NULL), 1);
     assert_int_equal(rocblas_get_stream(handle, NULL), 3);
+}
+
+TEST(settings_for_matrix_products_are_only_remembered)
+{
+    rocblas_math_mode mode = 7;
+    rocblas_performance_metric metric = 7;
+    assert_true(!rocblas_get_math_mode(handle, &mode) && mode == 0);
+    assert_int_equal(rocblas_set_math_mode(handle, rocblas_xf32_xdl_math_op), 0);
+    assert_int_equal(rocblas_set_math_mode(handle, 2), 0);
+    assert_true(!rocblas_get_math_mode(handle, &mode) && mode == 1);
+    assert_int_equal(rocblas_set_math_mode(NULL, 0), 1);
+    assert_int_equal(rocblas_get_math_mode(handle, NULL), 3);
+    assert_true(!rocblas_get_performance_metric(handle, &metric) && metric == 0);
+    assert_int_equal(rocblas_set_performance_metric(handle, 2), 0);
+    assert_true(!rocblas_get_performance_metric(handle, &metric) && metric == 2);
 }
 
 TEST(a_size_query_checks_and_computes_nothing)
@@ -127,6 +142,12 @@ TEST(a_size_query_checks_and_computes_nothing)
     assert_int_equal(rocblas_set_workspace(handle, &x, sizeof x), 0);
     assert_false(rocblas_is_managing_device_memory(handle));
     assert_true(!rocblas_get_device_memory_size(handle, &size) && size == sizeof x);
+    assert_false(rocblas_is_user_managing_device_memory(handle));
+    assert_int_equal(rocblas_set_device_memory_size(handle, 64), 0);
+    assert_true(rocblas_is_user_managing_device_memory(handle));
+    assert_int_equal(rocblas_set_device_memory_size(handle, 0), 0);
+    assert_false(rocblas_is_user_managing_device_memory(handle));
+    assert_false(rocblas_is_user_managing_device_memory(NULL));
 }
 
 TEST(strings)
@@ -215,6 +236,7 @@ int main(void)
         WITH_HANDLE(rotations_reach_the_right_arguments),
         WITH_HANDLE(wide_forms_keep_all_64_bits),
         WITH_HANDLE(a_handle_remembers_its_settings),
+        WITH_HANDLE(settings_for_matrix_products_are_only_remembered),
         WITH_HANDLE(a_size_query_checks_and_computes_nothing),
         WITH_HANDLE(strings),
         WITH_HANDLE(check_numerics_follows_the_environment),

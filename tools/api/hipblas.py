@@ -21,11 +21,21 @@ HIPBLAS = Dialect(
         Kind.DATATYPE: "hipblasDatatype_t",
     },
 )
+HIP_TYPES: dict[object, str] = {
+    "f32_c": "hipFloatComplex",
+    "f64_c": "hipDoubleComplex",
+    Kind.DATATYPE: "hipDataType",
+}
 VERSIONS = {
     "": HIPBLAS,
-    "_v2": replace(HIPBLAS, types={**HIPBLAS.types, Kind.DATATYPE: "hipDataType"}),
+    "_v2": replace(HIPBLAS, types={**HIPBLAS.types, **HIP_TYPES}),
 }
 EX_FORMS = list(product((entry for entry in ENTRY_POINTS if not entry.typed), WIDTHS))
+V2_FORMS = [
+    (entry, width)
+    for entry, width in product(ENTRY_POINTS, WIDTHS)
+    if any(p.kind in HIP_TYPES or p.datatype in HIP_TYPES for p in entry.parameters)
+]
 
 
 def camel(words: list[str]) -> str:
@@ -61,8 +71,8 @@ def definition(entry: EntryPoint, width: str, version: str = "") -> str:
 
 def second_version() -> str:
     return (
-        "\n/* The Ex forms with hipDataType. */\n#ifdef RTCBLAS_COMPAT_HIP_TYPES_H\n"
-        + "".join(prototype(*form, "_v2") for form in EX_FORMS)
+        "\n/* The forms with HIP's complex types and hipDataType. */\n#ifdef RTCBLAS_COMPAT_HIP_TYPES_H\n"
+        + "".join(prototype(*form, "_v2") for form in V2_FORMS)
         + "#endif\n\n#ifdef HIPBLAS_V2\n"
         + "".join(f"#define {name_of(*form)} {name_of(*form, '_v2')}\n" for form in EX_FORMS)
         + "#endif\n"
@@ -72,7 +82,7 @@ def second_version() -> str:
 def files() -> Iterator[tuple[str, str]]:
     prototypes = ""
     definitions = [definition(*form) for form in product(ENTRY_POINTS, WIDTHS)]
-    definitions += [definition(*form, "_v2") for form in EX_FORMS]
+    definitions += [definition(*form, "_v2") for form in V2_FORMS]
     for routine in ROUTINES:
         prototypes += rocblas.heading(routine)
         prototypes += "".join(prototype(*form) for form in product(entry_points(routine), WIDTHS))

@@ -477,38 +477,131 @@ RTCBLAS_API hipblasStatus_t hipblasZsyr2StridedBatched_64(hipblasHandle_t handle
     const rtcblas_hipblas_c64 *y, int64_t incy, hipblasStride stride_y, rtcblas_hipblas_c64 *A,
     int64_t lda, hipblasStride stride_A, int64_t batch_count);
 
-/* The Ex forms with hipDataType. */
+/* The forms with HIP's complex types and hipDataType. */
 #ifdef RTCBLAS_COMPAT_HIP_TYPES_H
+RTCBLAS_API hipblasStatus_t hipblasScnrm2_v2(hipblasHandle_t handle, int n,
+    const hipFloatComplex *x, int incx, float *result);
+RTCBLAS_API hipblasStatus_t hipblasScnrm2_v2_64(hipblasHandle_t handle, int64_t n,
+    const hipFloatComplex *x, int64_t incx, float *result);
+RTCBLAS_API hipblasStatus_t hipblasDznrm2_v2(hipblasHandle_t handle, int n,
+    const hipDoubleComplex *x, int incx, double *result);
+RTCBLAS_API hipblasStatus_t hipblasDznrm2_v2_64(hipblasHandle_t handle, int64_t n,
+    const hipDoubleComplex *x, int64_t incx, double *result);
 RTCBLAS_API hipblasStatus_t hipblasNrm2Ex_v2(hipblasHandle_t handle, int n, const void *x,
     hipDataType x_type, int incx, void *result, hipDataType result_type,
     hipDataType execution_type);
 RTCBLAS_API hipblasStatus_t hipblasNrm2Ex_v2_64(hipblasHandle_t handle, int64_t n, const void *x,
     hipDataType x_type, int64_t incx, void *result, hipDataType result_type,
     hipDataType execution_type);
+RTCBLAS_API hipblasStatus_t hipblasScnrm2Batched_v2(hipblasHandle_t handle, int n,
+    const hipFloatComplex *const x[], int incx, int batch_count, float *result);
+RTCBLAS_API hipblasStatus_t hipblasScnrm2Batched_v2_64(hipblasHandle_t handle, int64_t n,
+    const hipFloatComplex *const x[], int64_t incx, int64_t batch_count, float *result);
+RTCBLAS_API hipblasStatus_t hipblasDznrm2Batched_v2(hipblasHandle_t handle, int n,
+    const hipDoubleComplex *const x[], int incx, int batch_count, double *result);
+RTCBLAS_API hipblasStatus_t hipblasDznrm2Batched_v2_64(hipblasHandle_t handle, int64_t n,
+    const hipDoubleComplex *const x[], int64_t incx, int64_t batch_count, double *result);
 RTCBLAS_API hipblasStatus_t hipblasNrm2BatchedEx_v2(hipblasHandle_t handle, int n, const void *x,
     hipDataType x_type, int incx, int batch_count, void *result, hipDataType result_type,
     hipDataType execution_type);
 RTCBLAS_API hipblasStatus_t hipblasNrm2BatchedEx_v2_64(hipblasHandle_t handle, int64_t n,
     const void *x, hipDataType x_type, int64_t incx, int64_t batch_count, void *result,
     hipDataType result_type, hipDataType execution_type);
+RTCBLAS_API hipblasStatus_t hipblasScnrm2StridedBatched_v2(hipblasHandle_t handle, int n,
+    const hipFloatComplex *x, int incx, hipblasStride stride_x, int batch_count, float *result);
+RTCBLAS_API hipblasStatus_t hipblasScnrm2StridedBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    const hipFloatComplex *x, int64_t incx, hipblasStride stride_x, int64_t batch_count,
+    float *result);
+RTCBLAS_API hipblasStatus_t hipblasDznrm2StridedBatched_v2(hipblasHandle_t handle, int n,
+    const hipDoubleComplex *x, int incx, hipblasStride stride_x, int batch_count, double *result);
+RTCBLAS_API hipblasStatus_t hipblasDznrm2StridedBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    const hipDoubleComplex *x, int64_t incx, hipblasStride stride_x, int64_t batch_count,
+    double *result);
 RTCBLAS_API hipblasStatus_t hipblasNrm2StridedBatchedEx_v2(hipblasHandle_t handle, int n,
     const void *x, hipDataType x_type, int incx, hipblasStride stride_x, int batch_count,
     void *result, hipDataType result_type, hipDataType execution_type);
 RTCBLAS_API hipblasStatus_t hipblasNrm2StridedBatchedEx_v2_64(hipblasHandle_t handle, int64_t n,
     const void *x, hipDataType x_type, int64_t incx, hipblasStride stride_x, int64_t batch_count,
     void *result, hipDataType result_type, hipDataType execution_type);
+RTCBLAS_API hipblasStatus_t hipblasCrot_v2(hipblasHandle_t handle, int n, hipFloatComplex *x,
+    int incx, hipFloatComplex *y, int incy, const float *c, const hipFloatComplex *s);
+RTCBLAS_API hipblasStatus_t hipblasCrot_v2_64(hipblasHandle_t handle, int64_t n, hipFloatComplex *x,
+    int64_t incx, hipFloatComplex *y, int64_t incy, const float *c, const hipFloatComplex *s);
+RTCBLAS_API hipblasStatus_t hipblasZrot_v2(hipblasHandle_t handle, int n, hipDoubleComplex *x,
+    int incx, hipDoubleComplex *y, int incy, const double *c, const hipDoubleComplex *s);
+RTCBLAS_API hipblasStatus_t hipblasZrot_v2_64(hipblasHandle_t handle, int64_t n,
+    hipDoubleComplex *x, int64_t incx, hipDoubleComplex *y, int64_t incy, const double *c,
+    const hipDoubleComplex *s);
+RTCBLAS_API hipblasStatus_t hipblasCsrot_v2(hipblasHandle_t handle, int n, hipFloatComplex *x,
+    int incx, hipFloatComplex *y, int incy, const float *c, const float *s);
+RTCBLAS_API hipblasStatus_t hipblasCsrot_v2_64(hipblasHandle_t handle, int64_t n,
+    hipFloatComplex *x, int64_t incx, hipFloatComplex *y, int64_t incy, const float *c,
+    const float *s);
+RTCBLAS_API hipblasStatus_t hipblasZdrot_v2(hipblasHandle_t handle, int n, hipDoubleComplex *x,
+    int incx, hipDoubleComplex *y, int incy, const double *c, const double *s);
+RTCBLAS_API hipblasStatus_t hipblasZdrot_v2_64(hipblasHandle_t handle, int64_t n,
+    hipDoubleComplex *x, int64_t incx, hipDoubleComplex *y, int64_t incy, const double *c,
+    const double *s);
 RTCBLAS_API hipblasStatus_t hipblasRotEx_v2(hipblasHandle_t handle, int n, void *x,
     hipDataType x_type, int incx, void *y, hipDataType y_type, int incy, const void *c,
     const void *s, hipDataType cs_type, hipDataType execution_type);
 RTCBLAS_API hipblasStatus_t hipblasRotEx_v2_64(hipblasHandle_t handle, int64_t n, void *x,
     hipDataType x_type, int64_t incx, void *y, hipDataType y_type, int64_t incy, const void *c,
     const void *s, hipDataType cs_type, hipDataType execution_type);
+RTCBLAS_API hipblasStatus_t hipblasCrotBatched_v2(hipblasHandle_t handle, int n,
+    hipFloatComplex *const x[], int incx, hipFloatComplex *const y[], int incy, const float *c,
+    const hipFloatComplex *s, int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCrotBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipFloatComplex *const x[], int64_t incx, hipFloatComplex *const y[], int64_t incy,
+    const float *c, const hipFloatComplex *s, int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZrotBatched_v2(hipblasHandle_t handle, int n,
+    hipDoubleComplex *const x[], int incx, hipDoubleComplex *const y[], int incy, const double *c,
+    const hipDoubleComplex *s, int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZrotBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipDoubleComplex *const x[], int64_t incx, hipDoubleComplex *const y[], int64_t incy,
+    const double *c, const hipDoubleComplex *s, int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCsrotBatched_v2(hipblasHandle_t handle, int n,
+    hipFloatComplex *const x[], int incx, hipFloatComplex *const y[], int incy, const float *c,
+    const float *s, int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCsrotBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipFloatComplex *const x[], int64_t incx, hipFloatComplex *const y[], int64_t incy,
+    const float *c, const float *s, int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZdrotBatched_v2(hipblasHandle_t handle, int n,
+    hipDoubleComplex *const x[], int incx, hipDoubleComplex *const y[], int incy, const double *c,
+    const double *s, int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZdrotBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipDoubleComplex *const x[], int64_t incx, hipDoubleComplex *const y[], int64_t incy,
+    const double *c, const double *s, int64_t batch_count);
 RTCBLAS_API hipblasStatus_t hipblasRotBatchedEx_v2(hipblasHandle_t handle, int n, void *x,
     hipDataType x_type, int incx, void *y, hipDataType y_type, int incy, const void *c,
     const void *s, hipDataType cs_type, int batch_count, hipDataType execution_type);
 RTCBLAS_API hipblasStatus_t hipblasRotBatchedEx_v2_64(hipblasHandle_t handle, int64_t n, void *x,
     hipDataType x_type, int64_t incx, void *y, hipDataType y_type, int64_t incy, const void *c,
     const void *s, hipDataType cs_type, int64_t batch_count, hipDataType execution_type);
+RTCBLAS_API hipblasStatus_t hipblasCrotStridedBatched_v2(hipblasHandle_t handle, int n,
+    hipFloatComplex *x, int incx, hipblasStride stride_x, hipFloatComplex *y, int incy,
+    hipblasStride stride_y, const float *c, const hipFloatComplex *s, int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCrotStridedBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipFloatComplex *x, int64_t incx, hipblasStride stride_x, hipFloatComplex *y, int64_t incy,
+    hipblasStride stride_y, const float *c, const hipFloatComplex *s, int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZrotStridedBatched_v2(hipblasHandle_t handle, int n,
+    hipDoubleComplex *x, int incx, hipblasStride stride_x, hipDoubleComplex *y, int incy,
+    hipblasStride stride_y, const double *c, const hipDoubleComplex *s, int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZrotStridedBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipDoubleComplex *x, int64_t incx, hipblasStride stride_x, hipDoubleComplex *y, int64_t incy,
+    hipblasStride stride_y, const double *c, const hipDoubleComplex *s, int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCsrotStridedBatched_v2(hipblasHandle_t handle, int n,
+    hipFloatComplex *x, int incx, hipblasStride stride_x, hipFloatComplex *y, int incy,
+    hipblasStride stride_y, const float *c, const float *s, int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCsrotStridedBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipFloatComplex *x, int64_t incx, hipblasStride stride_x, hipFloatComplex *y, int64_t incy,
+    hipblasStride stride_y, const float *c, const float *s, int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZdrotStridedBatched_v2(hipblasHandle_t handle, int n,
+    hipDoubleComplex *x, int incx, hipblasStride stride_x, hipDoubleComplex *y, int incy,
+    hipblasStride stride_y, const double *c, const double *s, int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZdrotStridedBatched_v2_64(hipblasHandle_t handle, int64_t n,
+    hipDoubleComplex *x, int64_t incx, hipblasStride stride_x, hipDoubleComplex *y, int64_t incy,
+    hipblasStride stride_y, const double *c, const double *s, int64_t batch_count);
 RTCBLAS_API hipblasStatus_t hipblasRotStridedBatchedEx_v2(hipblasHandle_t handle, int n, void *x,
     hipDataType x_type, int incx, hipblasStride stride_x, void *y, hipDataType y_type, int incy,
     hipblasStride stride_y, const void *c, const void *s, hipDataType cs_type, int batch_count,
@@ -517,6 +610,133 @@ RTCBLAS_API hipblasStatus_t hipblasRotStridedBatchedEx_v2_64(hipblasHandle_t han
     void *x, hipDataType x_type, int64_t incx, hipblasStride stride_x, void *y, hipDataType y_type,
     int64_t incy, hipblasStride stride_y, const void *c, const void *s, hipDataType cs_type,
     int64_t batch_count, hipDataType execution_type);
+RTCBLAS_API hipblasStatus_t hipblasCrotg_v2(hipblasHandle_t handle, hipFloatComplex *a,
+    hipFloatComplex *b, float *c, hipFloatComplex *s);
+RTCBLAS_API hipblasStatus_t hipblasCrotg_v2_64(hipblasHandle_t handle, hipFloatComplex *a,
+    hipFloatComplex *b, float *c, hipFloatComplex *s);
+RTCBLAS_API hipblasStatus_t hipblasZrotg_v2(hipblasHandle_t handle, hipDoubleComplex *a,
+    hipDoubleComplex *b, double *c, hipDoubleComplex *s);
+RTCBLAS_API hipblasStatus_t hipblasZrotg_v2_64(hipblasHandle_t handle, hipDoubleComplex *a,
+    hipDoubleComplex *b, double *c, hipDoubleComplex *s);
+RTCBLAS_API hipblasStatus_t hipblasCrotgBatched_v2(hipblasHandle_t handle,
+    hipFloatComplex *const a[], hipFloatComplex *const b[], float *const c[],
+    hipFloatComplex *const s[], int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCrotgBatched_v2_64(hipblasHandle_t handle,
+    hipFloatComplex *const a[], hipFloatComplex *const b[], float *const c[],
+    hipFloatComplex *const s[], int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZrotgBatched_v2(hipblasHandle_t handle,
+    hipDoubleComplex *const a[], hipDoubleComplex *const b[], double *const c[],
+    hipDoubleComplex *const s[], int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZrotgBatched_v2_64(hipblasHandle_t handle,
+    hipDoubleComplex *const a[], hipDoubleComplex *const b[], double *const c[],
+    hipDoubleComplex *const s[], int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCrotgStridedBatched_v2(hipblasHandle_t handle,
+    hipFloatComplex *a, hipblasStride stride_a, hipFloatComplex *b, hipblasStride stride_b,
+    float *c, hipblasStride stride_c, hipFloatComplex *s, hipblasStride stride_s, int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCrotgStridedBatched_v2_64(hipblasHandle_t handle,
+    hipFloatComplex *a, hipblasStride stride_a, hipFloatComplex *b, hipblasStride stride_b,
+    float *c, hipblasStride stride_c, hipFloatComplex *s, hipblasStride stride_s,
+    int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZrotgStridedBatched_v2(hipblasHandle_t handle,
+    hipDoubleComplex *a, hipblasStride stride_a, hipDoubleComplex *b, hipblasStride stride_b,
+    double *c, hipblasStride stride_c, hipDoubleComplex *s, hipblasStride stride_s,
+    int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZrotgStridedBatched_v2_64(hipblasHandle_t handle,
+    hipDoubleComplex *a, hipblasStride stride_a, hipDoubleComplex *b, hipblasStride stride_b,
+    double *c, hipblasStride stride_c, hipDoubleComplex *s, hipblasStride stride_s,
+    int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCher2_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipFloatComplex *alpha, const hipFloatComplex *x, int incx, const hipFloatComplex *y,
+    int incy, hipFloatComplex *A, int lda);
+RTCBLAS_API hipblasStatus_t hipblasCher2_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo,
+    int64_t n, const hipFloatComplex *alpha, const hipFloatComplex *x, int64_t incx,
+    const hipFloatComplex *y, int64_t incy, hipFloatComplex *A, int64_t lda);
+RTCBLAS_API hipblasStatus_t hipblasZher2_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipDoubleComplex *alpha, const hipDoubleComplex *x, int incx, const hipDoubleComplex *y,
+    int incy, hipDoubleComplex *A, int lda);
+RTCBLAS_API hipblasStatus_t hipblasZher2_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo,
+    int64_t n, const hipDoubleComplex *alpha, const hipDoubleComplex *x, int64_t incx,
+    const hipDoubleComplex *y, int64_t incy, hipDoubleComplex *A, int64_t lda);
+RTCBLAS_API hipblasStatus_t hipblasCher2Batched_v2(hipblasHandle_t handle, hipblasFillMode_t uplo,
+    int n, const hipFloatComplex *alpha, const hipFloatComplex *const x[], int incx,
+    const hipFloatComplex *const y[], int incy, hipFloatComplex *const A[], int lda,
+    int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCher2Batched_v2_64(hipblasHandle_t handle,
+    hipblasFillMode_t uplo, int64_t n, const hipFloatComplex *alpha,
+    const hipFloatComplex *const x[], int64_t incx, const hipFloatComplex *const y[], int64_t incy,
+    hipFloatComplex *const A[], int64_t lda, int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZher2Batched_v2(hipblasHandle_t handle, hipblasFillMode_t uplo,
+    int n, const hipDoubleComplex *alpha, const hipDoubleComplex *const x[], int incx,
+    const hipDoubleComplex *const y[], int incy, hipDoubleComplex *const A[], int lda,
+    int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZher2Batched_v2_64(hipblasHandle_t handle,
+    hipblasFillMode_t uplo, int64_t n, const hipDoubleComplex *alpha,
+    const hipDoubleComplex *const x[], int64_t incx, const hipDoubleComplex *const y[],
+    int64_t incy, hipDoubleComplex *const A[], int64_t lda, int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCher2StridedBatched_v2(hipblasHandle_t handle,
+    hipblasFillMode_t uplo, int n, const hipFloatComplex *alpha, const hipFloatComplex *x, int incx,
+    hipblasStride stride_x, const hipFloatComplex *y, int incy, hipblasStride stride_y,
+    hipFloatComplex *A, int lda, hipblasStride stride_A, int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCher2StridedBatched_v2_64(hipblasHandle_t handle,
+    hipblasFillMode_t uplo, int64_t n, const hipFloatComplex *alpha, const hipFloatComplex *x,
+    int64_t incx, hipblasStride stride_x, const hipFloatComplex *y, int64_t incy,
+    hipblasStride stride_y, hipFloatComplex *A, int64_t lda, hipblasStride stride_A,
+    int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZher2StridedBatched_v2(hipblasHandle_t handle,
+    hipblasFillMode_t uplo, int n, const hipDoubleComplex *alpha, const hipDoubleComplex *x,
+    int incx, hipblasStride stride_x, const hipDoubleComplex *y, int incy, hipblasStride stride_y,
+    hipDoubleComplex *A, int lda, hipblasStride stride_A, int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZher2StridedBatched_v2_64(hipblasHandle_t handle,
+    hipblasFillMode_t uplo, int64_t n, const hipDoubleComplex *alpha, const hipDoubleComplex *x,
+    int64_t incx, hipblasStride stride_x, const hipDoubleComplex *y, int64_t incy,
+    hipblasStride stride_y, hipDoubleComplex *A, int64_t lda, hipblasStride stride_A,
+    int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCsyr2_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipFloatComplex *alpha, const hipFloatComplex *x, int incx, const hipFloatComplex *y,
+    int incy, hipFloatComplex *A, int lda);
+RTCBLAS_API hipblasStatus_t hipblasCsyr2_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo,
+    int64_t n, const hipFloatComplex *alpha, const hipFloatComplex *x, int64_t incx,
+    const hipFloatComplex *y, int64_t incy, hipFloatComplex *A, int64_t lda);
+RTCBLAS_API hipblasStatus_t hipblasZsyr2_v2(hipblasHandle_t handle, hipblasFillMode_t uplo, int n,
+    const hipDoubleComplex *alpha, const hipDoubleComplex *x, int incx, const hipDoubleComplex *y,
+    int incy, hipDoubleComplex *A, int lda);
+RTCBLAS_API hipblasStatus_t hipblasZsyr2_v2_64(hipblasHandle_t handle, hipblasFillMode_t uplo,
+    int64_t n, const hipDoubleComplex *alpha, const hipDoubleComplex *x, int64_t incx,
+    const hipDoubleComplex *y, int64_t incy, hipDoubleComplex *A, int64_t lda);
+RTCBLAS_API hipblasStatus_t hipblasCsyr2Batched_v2(hipblasHandle_t handle, hipblasFillMode_t uplo,
+    int n, const hipFloatComplex *alpha, const hipFloatComplex *const x[], int incx,
+    const hipFloatComplex *const y[], int incy, hipFloatComplex *const A[], int lda,
+    int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCsyr2Batched_v2_64(hipblasHandle_t handle,
+    hipblasFillMode_t uplo, int64_t n, const hipFloatComplex *alpha,
+    const hipFloatComplex *const x[], int64_t incx, const hipFloatComplex *const y[], int64_t incy,
+    hipFloatComplex *const A[], int64_t lda, int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZsyr2Batched_v2(hipblasHandle_t handle, hipblasFillMode_t uplo,
+    int n, const hipDoubleComplex *alpha, const hipDoubleComplex *const x[], int incx,
+    const hipDoubleComplex *const y[], int incy, hipDoubleComplex *const A[], int lda,
+    int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZsyr2Batched_v2_64(hipblasHandle_t handle,
+    hipblasFillMode_t uplo, int64_t n, const hipDoubleComplex *alpha,
+    const hipDoubleComplex *const x[], int64_t incx, const hipDoubleComplex *const y[],
+    int64_t incy, hipDoubleComplex *const A[], int64_t lda, int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCsyr2StridedBatched_v2(hipblasHandle_t handle,
+    hipblasFillMode_t uplo, int n, const hipFloatComplex *alpha, const hipFloatComplex *x, int incx,
+    hipblasStride stride_x, const hipFloatComplex *y, int incy, hipblasStride stride_y,
+    hipFloatComplex *A, int lda, hipblasStride stride_A, int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasCsyr2StridedBatched_v2_64(hipblasHandle_t handle,
+    hipblasFillMode_t uplo, int64_t n, const hipFloatComplex *alpha, const hipFloatComplex *x,
+    int64_t incx, hipblasStride stride_x, const hipFloatComplex *y, int64_t incy,
+    hipblasStride stride_y, hipFloatComplex *A, int64_t lda, hipblasStride stride_A,
+    int64_t batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZsyr2StridedBatched_v2(hipblasHandle_t handle,
+    hipblasFillMode_t uplo, int n, const hipDoubleComplex *alpha, const hipDoubleComplex *x,
+    int incx, hipblasStride stride_x, const hipDoubleComplex *y, int incy, hipblasStride stride_y,
+    hipDoubleComplex *A, int lda, hipblasStride stride_A, int batch_count);
+RTCBLAS_API hipblasStatus_t hipblasZsyr2StridedBatched_v2_64(hipblasHandle_t handle,
+    hipblasFillMode_t uplo, int64_t n, const hipDoubleComplex *alpha, const hipDoubleComplex *x,
+    int64_t incx, hipblasStride stride_x, const hipDoubleComplex *y, int64_t incy,
+    hipblasStride stride_y, hipDoubleComplex *A, int64_t lda, hipblasStride stride_A,
+    int64_t batch_count);
 #endif
 
 #ifdef HIPBLAS_V2

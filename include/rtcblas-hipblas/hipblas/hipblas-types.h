@@ -15,17 +15,33 @@
 #endif
 
 /* The release whose interface this follows. */
+#ifdef HIPBLAS_V2
+#define hipblasVersionMajor 3
+#define hipblasVersionMinor 2
+#else
 #define hipblasVersionMajor 2
 #define hipblasVersionMinor 4
+#endif
 #define hipblasVersionPatch 0
 
 typedef void *hipblasHandle_t;
 typedef int64_t hipblasStride;
-typedef uint16_t hipblasHalf;
 
+#if defined(HIPBLAS_USE_HIP_HALF) && defined(__cplusplus)
+#include <hip/hip_fp16.h>
+typedef __half hipblasHalf;
+#else
+typedef uint16_t hipblasHalf;
+#endif
+
+#ifdef HIPBLAS_USE_HIP_BFLOAT16
+#include <hip/hip_bfloat16.h>
+typedef hip_bfloat16 hipblasBfloat16;
+#else
 typedef struct hipblasBfloat16 {
     uint16_t data;
 } hipblasBfloat16;
+#endif
 
 #if defined(ROCM_MATHLIBS_API_USE_HIP_COMPLEX)
 typedef hipFloatComplex hipblasComplex;
@@ -81,6 +97,15 @@ typedef enum {
     HIPBLAS_ATOMICS_NOT_ALLOWED = 0,
     HIPBLAS_ATOMICS_ALLOWED = 1
 } hipblasAtomicsMode_t;
+
+typedef enum {
+    HIPBLAS_DEFAULT_MATH = 0,
+    HIPBLAS_XF32_XDL_MATH = 1,
+    HIPBLAS_PEDANTIC_MATH = 2,
+    HIPBLAS_TF32_TENSOR_OP_MATH = 3,
+    HIPBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 4,
+    HIPBLAS_TENSOR_OP_MATH = 5
+} hipblasMath_t;
 
 #ifdef HIPBLAS_V2
 typedef hipDataType hipblasDatatype_t;

@@ -1,5 +1,5 @@
-/* rtcblas under hipBLAS's names. This is not AMD's header: it declares only nrm2, rot, rotg, rotm,
- * rotmg, her2, syr2 and the calls that programs make around them.
+/* rtcblas under hipBLAS's names. This is not AMD's header: it declares only the routines that
+ * rtcblas has, and the calls that programs make around them.
  *
  * Each call is the rocBLAS-named one of rtcblas-rocblas with its status translated. An argument
  * that is no enumerator gives INVALID_ENUM before anything else is checked. */
@@ -25,6 +25,10 @@ RTCBLAS_API hipblasStatus_t hipblasSetAtomicsMode(hipblasHandle_t handle,
                                                   hipblasAtomicsMode_t mode);
 RTCBLAS_API hipblasStatus_t hipblasGetAtomicsMode(hipblasHandle_t handle,
                                                   hipblasAtomicsMode_t *mode);
+
+/* Only remembered. The modes that are cuBLAS's alone give NOT_SUPPORTED, as they do on AMD. */
+RTCBLAS_API hipblasStatus_t hipblasSetMathMode(hipblasHandle_t handle, hipblasMath_t mode);
+RTCBLAS_API hipblasStatus_t hipblasGetMathMode(hipblasHandle_t handle, hipblasMath_t *mode);
 
 /* No routine needs a workspace, so the memory is never touched. */
 RTCBLAS_API hipblasStatus_t hipblasSetWorkspace(hipblasHandle_t handle, void *addr, size_t size);

@@ -15,8 +15,8 @@
 #endif
 
 /* The release whose interface this follows. */
-#define ROCBLAS_VERSION_MAJOR 4
-#define ROCBLAS_VERSION_MINOR 4
+#define ROCBLAS_VERSION_MAJOR 5
+#define ROCBLAS_VERSION_MINOR 2
 #define ROCBLAS_VERSION_PATCH 0
 
 typedef struct rtcblas_rocblas_handle *rocblas_handle;
@@ -42,8 +42,14 @@ typedef struct rocblas_bfloat16 {
 typedef hipFloatComplex rocblas_float_complex;
 typedef hipDoubleComplex rocblas_double_complex;
 #elif defined(RTCBLAS_COMPLEX_CLASS)
-typedef rtcblas_compat::complex<float, rtcblas_compat::rocblas> rocblas_float_complex;
-typedef rtcblas_compat::complex<double, rtcblas_compat::rocblas> rocblas_double_complex;
+extern "C++" {
+template <typename T>
+using rocblas_complex_num = rtcblas_compat::complex<T, rtcblas_compat::rocblas>;
+template <typename T> constexpr bool rocblas_is_complex = false;
+template <typename T> constexpr bool rocblas_is_complex<rocblas_complex_num<T>> = true;
+}
+typedef rocblas_complex_num<float> rocblas_float_complex;
+typedef rocblas_complex_num<double> rocblas_double_complex;
 #else
 typedef rtcblas_float_complex rocblas_float_complex;
 typedef rtcblas_double_complex rocblas_double_complex;
@@ -104,12 +110,24 @@ typedef enum rocblas_atomics_mode_ {
     rocblas_atomics_allowed = 1
 } rocblas_atomics_mode;
 
+typedef enum rocblas_math_mode_ {
+    rocblas_default_math = 0,
+    rocblas_xf32_xdl_math_op = 1
+} rocblas_math_mode;
+
+typedef enum rocblas_performance_metric_ {
+    rocblas_default_performance_metric = 0,
+    rocblas_device_efficiency_performance_metric = 1,
+    rocblas_cu_efficiency_performance_metric = 2
+} rocblas_performance_metric;
+
 /* The bits of ROCBLAS_LAYER. Only the trace is written. */
 typedef enum rocblas_layer_mode_ {
     rocblas_layer_mode_none = 0,
     rocblas_layer_mode_log_trace = 1,
     rocblas_layer_mode_log_bench = 2,
-    rocblas_layer_mode_log_profile = 4
+    rocblas_layer_mode_log_profile = 4,
+    rocblas_layer_mode_log_internal = 8
 } rocblas_layer_mode;
 
 /* The bits of ROCBLAS_CHECK_NUMERICS. */

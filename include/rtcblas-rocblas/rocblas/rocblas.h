@@ -1,5 +1,5 @@
-/* rtcblas under rocBLAS's names. This is not AMD's header: it declares only nrm2, rot, rotg, rotm,
- * rotmg, her2, syr2 and the calls that programs make around them. */
+/* rtcblas under rocBLAS's names. This is not AMD's header: it declares only the routines that
+ * rtcblas has, and the calls that programs make around them. */
 #ifndef RTCBLAS_ROCBLAS_H
 #define RTCBLAS_ROCBLAS_H
 
@@ -20,11 +20,20 @@ RTCBLAS_API rocblas_status rocblas_set_pointer_mode(rocblas_handle handle,
 RTCBLAS_API rocblas_status rocblas_get_pointer_mode(rocblas_handle handle,
                                                     rocblas_pointer_mode *pointer_mode);
 
-/* Only remembered: results are repeatable in either mode. */
+/* These three settings are only remembered: none changes a result. An unknown math mode is ignored,
+ * as in rocBLAS. */
 RTCBLAS_API rocblas_status rocblas_set_atomics_mode(rocblas_handle handle,
                                                     rocblas_atomics_mode atomics_mode);
 RTCBLAS_API rocblas_status rocblas_get_atomics_mode(rocblas_handle handle,
                                                     rocblas_atomics_mode *atomics_mode);
+RTCBLAS_API rocblas_status rocblas_set_math_mode(rocblas_handle handle,
+                                                 rocblas_math_mode math_mode);
+RTCBLAS_API rocblas_status rocblas_get_math_mode(rocblas_handle handle,
+                                                 rocblas_math_mode *math_mode);
+RTCBLAS_API rocblas_status rocblas_set_performance_metric(rocblas_handle handle,
+                                                          rocblas_performance_metric metric);
+RTCBLAS_API rocblas_status rocblas_get_performance_metric(rocblas_handle handle,
+                                                          rocblas_performance_metric *metric);
 
 /* Between start and stop, routines do nothing and return size_unchanged. None needs a workspace, so
  * the size is 0. */
@@ -39,12 +48,15 @@ RTCBLAS_API rocblas_status rocblas_set_device_memory_size(rocblas_handle handle,
 RTCBLAS_API rocblas_status rocblas_get_device_memory_size(rocblas_handle handle, size_t *size);
 RTCBLAS_API bool rocblas_is_managing_device_memory(rocblas_handle handle);
 
+/* True after set_device_memory_size, but not after set_workspace. */
+RTCBLAS_API bool rocblas_is_user_managing_device_memory(rocblas_handle handle);
+
 RTCBLAS_API const char *rocblas_status_to_string(rocblas_status status);
 
 /* Starts the GPU's runtime, which the first handle would otherwise do. */
 RTCBLAS_API void rocblas_initialize(void);
 
-/* Such as "4.4.0.rtcblas-0.1.0". The size counts the terminator. */
+/* Such as "5.2.0.rtcblas-0.1.0". The size counts the terminator. */
 RTCBLAS_API rocblas_status rocblas_get_version_string(char *buf, size_t len);
 RTCBLAS_API rocblas_status rocblas_get_version_string_size(size_t *len);
 
