@@ -65,6 +65,8 @@ struct rtc_device {
     const struct rtc_gpu *gpu;
     void *context;
     bool is_default_context;
+    enum rtc_overlap overlap;
+    unsigned fork_generation; /* of the process that opened it */
 };
 
 struct rtc_launch {
@@ -94,8 +96,14 @@ struct rtc_copy_2d {
 #define RTC_STREAM_UNKNOWN UINT64_MAX
 
 /* Each call goes to `device` and leaves the thread's current device as it was. Only `synchronize`
- * is meant to wait, and allocating and loading are allowed while streams are being captured. */
+ * is meant to wait, and allocating and loading are allowed while streams are being captured. In a
+ * forked child, every call to a GPU that the parent opened fails with device_error. */
 struct rtc_device_ops {
+    /* Whether opening RTC_CURRENT_DEVICE on this thread would now give this device and context. */
+    bool (*is_current)(const struct rtc_device *device);
+    /* Whether the runtime knows `address` as memory that kernels reach at that same address. */
+    bool (*is_device_memory)(const struct rtc_device *device, const void *address);
+
     rtcblas_status (*load)(const struct rtc_device *device, const void *code, size_t bytes,
                            void **module);
     rtcblas_status (*find)(const struct rtc_device *device, void *module, const char *name,

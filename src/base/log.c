@@ -19,9 +19,14 @@ void rtc_log(const struct rtc_log *log, rtcblas_log_topic topic, const char *for
         (void)fprintf(stderr, "rtcblas: %s\n", line);
 }
 
-double rtc_seconds(void)
+uint64_t rtc_nanoseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+double rtc_seconds(void)
+{
+    return 1e-9 * (double)rtc_nanoseconds();
 }

@@ -14,6 +14,7 @@ RTC_PRINTF(3)
 void rtc_log(const struct rtc_log *log, rtcblas_log_topic topic, const char *format, ...);
 
 /* A monotonic clock. */
+uint64_t rtc_nanoseconds(void);
 double rtc_seconds(void);
 
 #endif

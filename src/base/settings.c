@@ -21,6 +21,10 @@ static const struct word backends[] = {
     {"auto", rtcblas_backend_auto}, {"gpu", rtcblas_backend_gpu}, {"hip", rtcblas_backend_hip},
     {"cuda", rtcblas_backend_cuda}, {"cpu", rtcblas_backend_cpu}, {NULL, 0}};
 static const struct word waves[] = {{"32", 32}, {"64", 64}, {"1", 0}, {NULL, 0}};
+static const struct word overlaps[] = {{"all", RTC_OVERLAP_ALL},
+                                       {"uncaptured", RTC_OVERLAP_UNCAPTURED},
+                                       {"none", RTC_OVERLAP_NONE},
+                                       {NULL, 0}};
 static const struct word compile_modes[] = {{"auto", false}, {"never", true}, {NULL, 0}};
 static const struct word cache_modes[] = {{"disk", RTC_CACHE_DISK},
                                           {"readonly", RTC_CACHE_READ_ONLY},
@@ -54,6 +58,7 @@ enum variable_id {
     BACKEND,
     CPU_WAVE,
     CPU_THREADS,
+    CUDA_OVERLAP,
     COMPILE,
     CACHE,
     CACHE_MAX_SIZE,
@@ -71,6 +76,7 @@ static const struct variable {
     [BACKEND] = {"RTCBLAS_BACKEND", WORD, backends, 0, rtcblas_backend_auto},
     [CPU_WAVE] = {"RTCBLAS_CPU_WAVE", WORD, waves, 0, 0},
     [CPU_THREADS] = {"RTCBLAS_CPU_THREADS", COUNT, NULL, MOST_CPU_THREADS, 0},
+    [CUDA_OVERLAP] = {"RTCBLAS_CUDA_OVERLAP", WORD, overlaps, 0, RTC_OVERLAP_ALL},
     [COMPILE] = {"RTCBLAS_COMPILE", WORD, compile_modes, 0, false},
     [CACHE] = {"RTCBLAS_CACHE", WORD, cache_modes, 0, RTC_CACHE_DISK},
     [CACHE_MAX_SIZE] = {"RTCBLAS_CACHE_MAX_SIZE", SIZE, NULL, 0, DEFAULT_CACHE_MAX_SIZE},
@@ -230,6 +236,7 @@ rtcblas_status rtc_settings_load(struct rtc_settings *settings)
         .cpu_wave = (int)values[CPU_WAVE],
         .cpu_threads = (int)values[CPU_THREADS],
         .cpu_compiler = rtc_setting_text("RTCBLAS_CPU_COMPILER"),
+        .overlap = (enum rtc_overlap)values[CUDA_OVERLAP],
         .never_compile = values[COMPILE] != 0,
         .cache_mode = (enum rtc_cache_mode)values[CACHE],
         .cache_max_size = values[CACHE_MAX_SIZE],

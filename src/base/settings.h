@@ -14,12 +14,20 @@ enum rtc_cache_mode {
     RTC_CACHE_MEMORY
 };
 
+/* Which launches may start before the kernel ahead of them has finished. */
+enum rtc_overlap {
+    RTC_OVERLAP_NONE,
+    RTC_OVERLAP_UNCAPTURED,
+    RTC_OVERLAP_ALL
+};
+
 /* A handle's copy, taken when it is created. Strings are owned, and null when unset. */
 struct rtc_settings {
     rtcblas_backend backend;
     int cpu_wave;    /* 0 for the quick geometry */
     int cpu_threads; /* 0 for all that the process may use */
     char *cpu_compiler;
+    enum rtc_overlap overlap;
     bool never_compile;
     enum rtc_cache_mode cache_mode;
     uint64_t cache_max_size;

@@ -31,6 +31,7 @@
     _Static_assert(                                                                            \
         sizeof(gpu_result) == sizeof(int) && sizeof(gpu_attribute) == sizeof(int) &&           \
             sizeof(gpu_capture_status) == sizeof(int) &&                                       \
+            sizeof(gpu_pointer_attribute) == sizeof(int) &&                                    \
             sizeof(gpu_capture_mode) == sizeof(int) && sizeof(gpu_module) == sizeof(void *) && \
             sizeof(gpu_function) == sizeof(void *) && sizeof(gpu_stream) == sizeof(void *) &&  \
             sizeof(gpu_event) == sizeof(void *) && sizeof(gpu_address) == sizeof(void *),      \

@@ -6,6 +6,7 @@ typedef CUresult gpu_result;
 typedef CUdevice_attribute gpu_attribute;
 typedef CUstreamCaptureStatus gpu_capture_status;
 typedef CUstreamCaptureMode gpu_capture_mode;
+typedef CUpointer_attribute gpu_pointer_attribute;
 typedef CUmodule gpu_module;
 typedef CUfunction gpu_function;
 typedef CUstream gpu_stream;
@@ -13,6 +14,7 @@ typedef CUevent gpu_event;
 typedef CUdeviceptr gpu_address;
 typedef const void *gpu_source;
 typedef CUcontext cuda_context;
+typedef CUfunction_attribute cuda_function_attribute;
 typedef CUDA_MEMCPY2D cuda_copy_2d;
 typedef CUlaunchConfig cuda_launch_config;
 
@@ -28,11 +30,13 @@ typedef CUlaunchConfig cuda_launch_config;
 
 SAME_GPU_TYPES
 PASSED_AS(cuda_context, void *)
+PASSED_AS(cuda_function_attribute, int)
 RTC_GPU_CALLS(CALL)
 RTC_CUDA_CALLS(OWN_CALL)
 RTC_GPU_CONSTANTS(CONSTANT)
 SAME_VALUE(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, RTC_CUDA_ATTRIBUTE_MAJOR)
 SAME_VALUE(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, RTC_CUDA_ATTRIBUTE_MINOR)
+SAME_VALUE(CU_FUNC_ATTRIBUTE_PTX_VERSION, RTC_CUDA_FUNCTION_PTX_VERSION)
 SAME_VALUE(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
            RTC_CUDA_PROGRAMMATIC_SERIALIZATION)
 

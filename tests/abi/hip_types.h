@@ -20,6 +20,7 @@ typedef hipError_t gpu_result;
 typedef hipDeviceAttribute_t gpu_attribute;
 typedef hipStreamCaptureStatus gpu_capture_status;
 typedef hipStreamCaptureMode gpu_capture_mode;
+typedef hipPointer_attribute gpu_pointer_attribute;
 typedef hipModule_t gpu_module;
 typedef hipFunction_t gpu_function;
 typedef hipStream_t gpu_stream;

@@ -321,6 +321,17 @@ hipError_t hipFree(void *memory)
     return destroy(MEMORY, memory);
 }
 
+hipError_t hipPointerGetAttribute(void *value, hipPointer_attribute attribute,
+                                  hipDeviceptr_t address)
+{
+    RECORD(NULL);
+    REQUIRE(attribute == HIP_POINTER_ATTRIBUTE_DEVICE_POINTER);
+    if (!find(MEMORY, address, 1) && !find(PINNED, address, 1))
+        return last_error = hipErrorInvalidValue;
+    memcpy(value, &address, sizeof address);
+    return hipSuccess;
+}
+
 hipError_t hipHostMalloc(void **memory, size_t bytes, unsigned flags)
 {
     RECORD(NULL);

@@ -25,8 +25,9 @@ bool rtc_waves_run(struct rtc_waves *waves, rtc_cpu_kernel kernel, const void *a
 /* guarded.c: poisoned memory that is accessible only between open and close. */
 void *rtc_guarded_allocate(size_t bytes);
 bool rtc_guarded_release(void *memory);
-void rtc_guarded_open(void);
-void rtc_guarded_close(void);
+bool rtc_guarded_holds(const void *address);
+bool rtc_guarded_open(void); /* gives what `close` takes */
+void rtc_guarded_close(bool opened);
 
 /* device.c */
 int rtc_cpu_usable_cores(void);

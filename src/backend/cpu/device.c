@@ -70,6 +70,18 @@ static rtcblas_status unload(const struct rtc_device *device, void *module)
     return rtcblas_status_success;
 }
 
+static bool is_current(const struct rtc_device *device)
+{
+    (void)device;
+    return true;
+}
+
+static bool is_device_memory(const struct rtc_device *device, const void *address)
+{
+    (void)device;
+    return rtc_guarded_holds(address);
+}
+
 static rtcblas_status allocate(const struct rtc_device *device, size_t bytes, void **memory)
 {
     void *block = NULL;
@@ -104,9 +116,9 @@ static rtcblas_status copy(const struct rtc_device *device, void *to, const void
                            size_t bytes, enum rtc_direction direction, void *stream)
 {
     (void)device, (void)direction, (void)stream;
-    rtc_guarded_open();
+    const bool opened = rtc_guarded_open();
     memmove(to, from, bytes);
-    rtc_guarded_close();
+    rtc_guarded_close(opened);
     return rtcblas_status_success;
 }
 
@@ -114,11 +126,11 @@ static rtcblas_status copy_2d(const struct rtc_device *device, const struct rtc_
                               void *stream)
 {
     (void)device, (void)stream;
-    rtc_guarded_open();
+    const bool opened = rtc_guarded_open();
     for (size_t i = 0; i < runs->count; i++)
         memmove((char *)runs->to + i * runs->to_pitch,
                 (const char *)runs->from + i * runs->from_pitch, runs->width);
-    rtc_guarded_close();
+    rtc_guarded_close(opened);
     return rtcblas_status_success;
 }
 
@@ -126,9 +138,9 @@ static rtcblas_status fill(const struct rtc_device *device, void *memory, unsign
                            size_t bytes, void *stream)
 {
     (void)device, (void)stream;
-    rtc_guarded_open();
+    const bool opened = rtc_guarded_open();
     memset(memory, value, bytes);
-    rtc_guarded_close();
+    rtc_guarded_close(opened);
     return rtcblas_status_success;
 }
 
@@ -160,6 +172,8 @@ static rtcblas_status stream_id(const struct rtc_device *device, void *stream, u
 
 /* All streams have one id, so nothing ever asks for an event. */
 static const struct rtc_device_ops cpu_ops = {
+    .is_current = is_current,
+    .is_device_memory = is_device_memory,
     .load = load,
     .find = find,
     .unload = unload,

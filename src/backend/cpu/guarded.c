@@ -2,7 +2,8 @@
  * code touches it outside a launch or a copy, so a pointer-mode bug fails without a GPU. */
 #include "backend/cpu/cpu.h"
 
-#include <pthread.h>
+#include "base/lock.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -13,12 +14,12 @@
 struct region {
     char *start, *memory;
     size_t usable, mapped;
-    struct region *next;
+    struct region *_Atomic next;
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct region *regions;
-static unsigned visitors;
+/* rtc_lock guards these. A process that imitates no GPU sees an empty list without taking it. */
+static struct region *_Atomic regions;
+static unsigned visitors, counted_in; /* a child has none of its parent's visitors */
 
 static size_t round_up(size_t bytes, size_t unit)
 {
@@ -31,20 +32,38 @@ static void protect_all(int protection)
         mprotect(region->start, region->usable, protection);
 }
 
-void rtc_guarded_open(void)
+bool rtc_guarded_open(void)
 {
-    pthread_mutex_lock(&lock);
+    if (!regions)
+        return false;
+    rtc_lock();
+    if (counted_in != rtc_fork_generation)
+        visitors = 0;
+    counted_in = rtc_fork_generation;
     if (visitors++ == 0)
         protect_all(PROT_READ | PROT_WRITE);
-    pthread_mutex_unlock(&lock);
+    rtc_unlock();
+    return true;
 }
 
-void rtc_guarded_close(void)
+void rtc_guarded_close(bool opened)
 {
-    pthread_mutex_lock(&lock);
+    if (!opened)
+        return;
+    rtc_lock();
     if (--visitors == 0)
         protect_all(PROT_NONE);
-    pthread_mutex_unlock(&lock);
+    rtc_unlock();
+}
+
+bool rtc_guarded_holds(const void *address)
+{
+    rtc_lock();
+    const struct region *region = regions;
+    while (region && (uintptr_t)address - (uintptr_t)region->start >= region->usable)
+        region = region->next;
+    rtc_unlock();
+    return region != NULL;
 }
 
 void *rtc_guarded_allocate(size_t bytes)
@@ -62,25 +81,27 @@ void *rtc_guarded_allocate(size_t bytes)
     memset(start, 0xff, usable);
     mprotect(start + usable, page, PROT_NONE);
 
-    pthread_mutex_lock(&lock);
+    rtc_lock();
     *region = (struct region){start, memory, usable, usable + page, regions};
     regions = region;
     if (visitors == 0)
         mprotect(start, usable, PROT_NONE);
-    pthread_mutex_unlock(&lock);
+    rtc_unlock();
     return memory;
 }
 
 bool rtc_guarded_release(void *memory)
 {
-    pthread_mutex_lock(&lock);
-    struct region **link = &regions;
+    if (!regions)
+        return false;
+    rtc_lock();
+    struct region *_Atomic *link = &regions;
     while (*link && (*link)->memory != memory)
         link = &(*link)->next;
     struct region *region = *link;
     if (region)
         *link = region->next;
-    pthread_mutex_unlock(&lock);
+    rtc_unlock();
 
     if (!region)
         return false;

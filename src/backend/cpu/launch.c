@@ -72,19 +72,18 @@ rtcblas_status rtc_cpu_launch(const struct rtc_device *device, const struct rtc_
     grid.blocks = (uint64_t)launch->grid_x * launch->grid_y;
     uint64_t threads =
         grid.blocks < (uint64_t)device->units ? grid.blocks : (uint64_t)device->units;
-    if (device->serial && launch->bytes_moved / BYTES_PER_THREAD < (double)threads)
-        threads = launch->bytes_moved < BYTES_PER_THREAD
-                      ? 1
-                      : (uint64_t)(launch->bytes_moved / BYTES_PER_THREAD);
+    const uint64_t worthwhile = (uint64_t)(launch->bytes_moved / BYTES_PER_THREAD);
+    if (device->serial && worthwhile < threads)
+        threads = worthwhile ? worthwhile : 1;
     grid.blocks_per_turn = grid.blocks / (threads * TURNS_PER_THREAD) + 1;
 
     pthread_t *helpers = threads > 1 ? calloc(threads - 1, sizeof *helpers) : NULL;
-    rtc_guarded_open();
+    const bool opened = rtc_guarded_open();
     const size_t started = helpers ? start_helpers(helpers, threads - 1, &grid) : 0;
     work(&grid);
     for (size_t i = 0; i < started; i++)
         pthread_join(helpers[i], NULL);
-    rtc_guarded_close();
+    rtc_guarded_close(opened);
     free(helpers);
 
     if (grid.next < grid.blocks)

@@ -5,7 +5,8 @@
  * of its own only when it has to wait. */
 #include "backend/cpu/cpu.h"
 
-#include <pthread.h>
+#include "base/lock.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -42,7 +43,6 @@ struct rtc_waves {
 };
 
 /* Stacks are kept between launches: touching fresh ones would take longer than most kernels. */
-static pthread_mutex_t spares_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct rtc_waves *spares;
 
 static _Thread_local struct lane *starting;
@@ -150,10 +150,10 @@ bool rtc_waves_run(struct rtc_waves *waves, rtc_cpu_kernel kernel, const void *a
 
 struct rtc_waves *rtc_waves_create(int wave_size)
 {
-    pthread_mutex_lock(&spares_lock);
+    rtc_lock();
     struct rtc_waves *waves = spares;
     spares = waves ? waves->next_spare : NULL;
-    pthread_mutex_unlock(&spares_lock);
+    rtc_unlock();
 
     if (!waves) {
         waves = calloc(1, sizeof *waves);
@@ -174,8 +174,8 @@ void rtc_waves_destroy(struct rtc_waves *waves)
 {
     if (!waves)
         return;
-    pthread_mutex_lock(&spares_lock);
+    rtc_lock();
     waves->next_spare = spares;
     spares = waves;
-    pthread_mutex_unlock(&spares_lock);
+    rtc_unlock();
 }

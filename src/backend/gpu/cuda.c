@@ -12,6 +12,7 @@
 
 #define VARIABLE "RTCBLAS_CUDA_LIBRARY"
 
+typedef int cuda_function_attribute;
 typedef void *cuda_context;
 typedef struct rtc_cuda_copy_2d cuda_copy_2d;
 typedef struct rtc_cuda_launch_config cuda_launch_config;
@@ -20,19 +21,55 @@ static struct cuda_calls {
     RTC_CUDA_CALLS(RTC_VENDOR_FIELD)
 } cuda;
 
-static struct rtc_gpu gpu, overlapping_gpu; /* the same but for the launch */
+static struct rtc_gpu gpu;
 
-/* This hides most of the gap between back-to-back kernels. Each kernel's first instruction waits
- * for its predecessor's results (kernels_src/prelude.h), so the stream's order holds. */
-static gpu_result launch_overlapping(gpu_function function, unsigned grid_x, unsigned grid_y,
-                                     unsigned grid_z, unsigned block_x, unsigned block_y,
-                                     unsigned block_z, unsigned shared_bytes, gpu_stream stream,
-                                     void **parameters, void **extra)
+/* Kernels for sm_90 and later begin by waiting for their predecessor's results
+ * (kernels_src/prelude.h). A cache may also hold PTX for an older GPU, which the driver finishes
+ * for this one and which does not wait. The lowest bit of the function's address tells them apart.
+ */
+#define WAITS ((uintptr_t)1)
+
+static gpu_result find(gpu_function *function, gpu_module module, const char *name)
 {
+    int built_for = 0;
+    gpu_result result = gpu.call.module_function(function, module, name);
+    if (!result)
+        result = cuda.cuFuncGetAttribute(&built_for, RTC_CUDA_FUNCTION_PTX_VERSION, *function);
+    if (!result && built_for >= 10 * OVERLAP_MAJOR)
+        *function = (gpu_function)((uintptr_t)*function | WAITS);
+    return result;
+}
+
+/* A captured overlap becomes a special edge, on which the graph's plain queries fail. */
+static bool may_overlap(const struct rtc_device *device, gpu_stream stream)
+{
+    gpu_capture_status status = gpu.constant.not_capturing;
+    if (device->overlap != RTC_OVERLAP_UNCAPTURED)
+        return device->overlap == RTC_OVERLAP_ALL;
+    return !stream ||
+           (gpu.call.is_capturing(stream, &status) == 0 && status == gpu.constant.not_capturing);
+}
+
+/* Overlapping hides most of the gap between back-to-back kernels. */
+static gpu_result launch(const struct rtc_device *device, const struct rtc_launch *job,
+                         void **extra)
+{
+    gpu_function function = (gpu_function)((uintptr_t)job->function & ~WAITS);
+    if (function == job->function || !may_overlap(device, job->stream))
+        return rtc_gpu_launch(&gpu, function, job, extra);
     struct rtc_cuda_launch_attribute overlap = {RTC_CUDA_PROGRAMMATIC_SERIALIZATION, {1}};
-    const cuda_launch_config config = {
-        {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, stream, &overlap, 1};
-    return cuda.cuLaunchKernelEx(&config, function, parameters, extra);
+    const cuda_launch_config config = {{job->grid_x, job->grid_y, 1},
+                                       {1U << RTC_GPU_BLOCK_BITS, 1, 1},
+                                       0,
+                                       job->stream,
+                                       &overlap,
+                                       1};
+    return cuda.cuLaunchKernelEx(&config, function, NULL, extra);
+}
+
+static gpu_result start(void)
+{
+    return gpu.call.init(0);
 }
 
 static const char *describe(gpu_result result)
@@ -71,13 +108,24 @@ static rtcblas_status attach(int ordinal, struct rtc_device *device)
     if (!result)
         result = gpu.call.attribute(&minor, RTC_CUDA_ATTRIBUTE_MINOR, device->ordinal);
     RTC_TRY(rtc_gpu_check(&gpu, result, "get a context on the device"));
-    if (major >= OVERLAP_MAJOR && cuda.cuDriverGetVersion(&driver) == 0 && driver >= OVERLAP_DRIVER)
-        device->gpu = &overlapping_gpu;
+    if (major < OVERLAP_MAJOR || cuda.cuDriverGetVersion(&driver) != 0 || driver < OVERLAP_DRIVER)
+        device->overlap = RTC_OVERLAP_NONE;
     device->identity = id;
     device->target.backend = &rtc_cuda_backend;
     (void)snprintf(device->target.processor, sizeof device->target.processor, "sm_%d%d", major,
                    minor);
     return rtcblas_status_success;
+}
+
+/* A reset keeps the context's address and changes its id. */
+static bool is_current(const struct rtc_device *device)
+{
+    cuda_context current = NULL;
+    unsigned long long id = 0;
+    if (cuda.cuCtxGetCurrent(&current) != 0 ||
+        (current ? current != device->context : !device->is_default_context))
+        return false;
+    return cuda.cuCtxGetId(device->context, &id) == 0 && id == device->identity;
 }
 
 static gpu_result enter(const struct rtc_device *device, struct rtc_gpu_visit *visit)
@@ -131,9 +179,13 @@ static struct rtc_gpu gpu = {
     .backend = &rtc_cuda_backend,
     .constant = {RTC_GPU_CONSTANTS(CUDA_CONSTANT)},
     .describe = describe,
+    .start = start,
     .attach = attach,
+    .is_current = is_current,
     .enter = enter,
     .leave = leave,
+    .find = find,
+    .launch = launch,
     .copy_2d = copy_2d,
     .stream_id = stream_id,
 };
@@ -153,8 +205,6 @@ static rtcblas_status load_driver(void)
         rtc_library_bind(path, shared, RTC_COUNT(shared), &gpu.call, rtcblas_status_no_device);
     if (status == rtcblas_status_success)
         status = rtc_library_bind(path, own, RTC_COUNT(own), &cuda, rtcblas_status_no_device);
-    overlapping_gpu = gpu;
-    overlapping_gpu.call.launch = launch_overlapping;
     free(chosen);
     return status;
 }
@@ -168,12 +218,11 @@ static rtcblas_status open_device(const struct rtc_settings *settings, int ordin
                                   struct rtc_device *device, bool *absent)
 {
     static struct rtc_once loaded;
-    (void)settings;
     if (rtc_library_blame(VARIABLE, rtc_once(&loaded, load_driver)) != rtcblas_status_success) {
         *absent = !has_driver() && !rtc_library_is_named(VARIABLE);
         return rtc_fail(rtcblas_status_no_device, "cuda: %s", rtcblas_last_error());
     }
-    return rtc_gpu_open(&gpu, gpu.call.init(0), ordinal, device, absent);
+    return rtc_gpu_open(&gpu, settings, ordinal, device, absent);
 }
 
 const struct rtc_backend rtc_cuda_backend = {rtcblas_backend_cuda, "cuda", &rtc_cuda_compiler,

@@ -1,8 +1,6 @@
 /* The device side of both GPU back ends. */
 #include "backend/gpu/gpu.h"
 
-#include "kernels_src/abi.h"
-
 rtcblas_status rtc_gpu_check(const struct rtc_gpu *gpu, gpu_result result, const char *doing)
 {
     if (result == gpu->constant.success)
@@ -13,15 +11,30 @@ rtcblas_status rtc_gpu_check(const struct rtc_gpu *gpu, gpu_result result, const
                     gpu->describe(result), result);
 }
 
+static bool is_inherited(const struct rtc_device *device)
+{
+    return device->fork_generation != rtc_fork_generation;
+}
+
+static rtcblas_status fail_inherited(const struct rtc_gpu *gpu, rtcblas_status status)
+{
+    return rtc_fail(status,
+                    "%s: the runtime was started before this process was forked, and does not "
+                    "work in a child",
+                    gpu->backend->name);
+}
+
 /* The body of an operation: evaluates `expression` with the device current. */
-#define ON_DEVICE(doing, expression)                \
-    const struct rtc_gpu *gpu = device->gpu;        \
-    struct rtc_gpu_visit visit = {0};               \
-    gpu_result result = gpu->enter(device, &visit); \
-    if (!result)                                    \
-        result = (expression);                      \
-    if (visit.switched)                             \
-        gpu->leave(visit);                          \
+#define ON_DEVICE(doing, expression)                             \
+    const struct rtc_gpu *gpu = device->gpu;                     \
+    if (is_inherited(device))                                    \
+        return fail_inherited(gpu, rtcblas_status_device_error); \
+    struct rtc_gpu_visit visit = {0};                            \
+    gpu_result result = gpu->enter(device, &visit);              \
+    if (!result)                                                 \
+        result = (expression);                                   \
+    if (visit.switched)                                          \
+        gpu->leave(visit);                                       \
     return result ? rtc_gpu_check(gpu, result, doing) : rtcblas_status_success
 
 #define MODE_UNCHANGED (-1)
@@ -44,6 +57,34 @@ static gpu_result restore(const struct rtc_gpu *gpu, gpu_capture_mode mode, gpu_
     gpu_capture_mode mode = 0;               \
     ON_DEVICE(doing, (mode = relax(gpu), restore(gpu, mode, (expression))))
 
+static bool is_current(const struct rtc_device *device)
+{
+    return !is_inherited(device) && device->gpu->is_current(device);
+}
+
+static gpu_result look_up(const struct rtc_gpu *gpu, const void *address, void **on_device)
+{
+    const gpu_result unknown =
+        gpu->call.pointer_attribute(on_device, gpu->constant.device_pointer, (void *)address);
+    if (unknown) { /* which is how both runtimes say that it is ordinary memory */
+        (void)gpu->describe(unknown);
+        *on_device = NULL;
+    }
+    return gpu->constant.success;
+}
+
+static rtcblas_status translate(const struct rtc_device *device, const void *address,
+                                void **on_device)
+{
+    ON_DEVICE("look up an address", look_up(gpu, address, on_device));
+}
+
+static bool is_device_memory(const struct rtc_device *device, const void *address)
+{
+    void *on_device = NULL;
+    return address && !translate(device, address, &on_device) && on_device == address;
+}
+
 static rtcblas_status load(const struct rtc_device *device, const void *code, size_t bytes,
                            void **module)
 {
@@ -54,8 +95,7 @@ static rtcblas_status load(const struct rtc_device *device, const void *code, si
 static rtcblas_status find(const struct rtc_device *device, void *module, const char *name,
                            void **function)
 {
-    ON_DEVICE_RELAXED("find a kernel in its module",
-                      gpu->call.module_function(function, module, name));
+    ON_DEVICE_RELAXED("find a kernel in its module", gpu->find(function, module, name));
 }
 
 static rtcblas_status unload(const struct rtc_device *device, void *module)
@@ -75,9 +115,7 @@ static rtcblas_status launch(const struct rtc_device *device, const struct rtc_l
     void *extra[] = {as_pointer(device->gpu->constant.args_pointer), job->args,
                      as_pointer(device->gpu->constant.args_size), &bytes,
                      as_pointer(device->gpu->constant.args_end)};
-    ON_DEVICE("launch a kernel",
-              gpu->call.launch(job->function, job->grid_x, job->grid_y, 1, 1U << RTC_GPU_BLOCK_BITS,
-                               1, 1, 0, job->stream, NULL, extra));
+    ON_DEVICE("launch a kernel", gpu->launch(device, job, extra));
 }
 
 static rtcblas_status allocate(const struct rtc_device *device, size_t bytes, void **memory)
@@ -187,7 +225,7 @@ static gpu_result query_capture(const struct rtc_gpu *gpu, void *stream, bool *c
 static rtcblas_status is_capturing(const struct rtc_device *device, void *stream, bool *capturing)
 {
     *capturing = false;
-    if (!stream) /* the null stream cannot be captured */
+    if (!stream && !is_inherited(device)) /* the null stream cannot be captured */
         return rtcblas_status_success;
     ON_DEVICE("query the stream", query_capture(gpu, stream, capturing));
 }
@@ -231,6 +269,8 @@ static rtcblas_status release_event(const struct rtc_device *device, void *event
 }
 
 static const struct rtc_device_ops gpu_ops = {
+    .is_current = is_current,
+    .is_device_memory = is_device_memory,
     .load = load,
     .find = find,
     .unload = unload,
@@ -260,26 +300,51 @@ static rtcblas_status read_property(const struct rtc_device *device, int attribu
     return rtcblas_status_success;
 }
 
-rtcblas_status rtc_gpu_open(const struct rtc_gpu *gpu, gpu_result started, int ordinal,
+static rtcblas_status count_devices(const struct rtc_gpu *gpu, int *count, bool *absent)
+{
+    gpu_result result = gpu->start ? gpu->start() : gpu->constant.success;
+    if (!result)
+        result = gpu->call.device_count(count);
+    *absent = result == gpu->constant.no_device || (!result && *count == 0);
+    if (*absent)
+        rtc_set_error("%s: the runtime sees no device", gpu->backend->name);
+    else if (rtc_gpu_check(gpu, result, "start the runtime") != rtcblas_status_success)
+        *absent = !gpu->backend->has_driver();
+    else
+        return rtcblas_status_success;
+    if (gpu->explain_no_device)
+        gpu->explain_no_device(absent);
+    return rtcblas_status_no_device;
+}
+
+static rtcblas_status start_runtime(struct rtc_gpu *gpu, int *count, bool *absent)
+{
+    if (!gpu->started_in) {
+        gpu->seemed_absent = !gpu->backend->has_driver();
+        gpu->started_in = rtc_fork_generation;
+    }
+    if (gpu->started_in != rtc_fork_generation) {
+        *absent = gpu->seemed_absent;
+        return fail_inherited(gpu, rtcblas_status_no_device);
+    }
+    const rtcblas_status status = count_devices(gpu, count, absent);
+    gpu->seemed_absent = *absent;
+    return status;
+}
+
+rtcblas_status rtc_gpu_open(struct rtc_gpu *gpu, const struct rtc_settings *settings, int ordinal,
                             struct rtc_device *device, bool *absent)
 {
     int count = 0;
-    const gpu_result result = started ? started : gpu->call.device_count(&count);
-    if (result == gpu->constant.no_device || (!result && count == 0)) {
-        *absent = true;
-        return rtc_fail(rtcblas_status_no_device, "%s: the runtime sees no device",
-                        gpu->backend->name);
-    }
-    if (rtc_gpu_check(gpu, result, "start the runtime") != rtcblas_status_success) {
-        *absent = !gpu->backend->has_driver();
-        return rtcblas_status_no_device;
-    }
-    *absent = false;
+    RTC_TRY(start_runtime(gpu, &count, absent));
     if (ordinal >= count)
         return rtc_fail(rtcblas_status_invalid_value, "%s: there is no device %d, only 0 to %d",
                         gpu->backend->name, ordinal, count - 1);
 
-    *device = (struct rtc_device){.ops = &gpu_ops, .gpu = gpu};
+    *device = (struct rtc_device){.ops = &gpu_ops,
+                                  .gpu = gpu,
+                                  .overlap = settings->overlap,
+                                  .fork_generation = rtc_fork_generation};
     RTC_TRY(gpu->attach(ordinal, device));
     device->target.from_device = true;
     RTC_TRY(read_property(device, gpu->constant.units, &device->units));

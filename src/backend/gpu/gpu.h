@@ -4,8 +4,10 @@
 
 #include "backend/gpu/vendor_abi.h"
 #include "backend/library.h"
+#include "kernels_src/abi.h"
 
-typedef int gpu_result, gpu_attribute, gpu_capture_status, gpu_capture_mode, jit_result;
+typedef int gpu_result, gpu_attribute, gpu_pointer_attribute, gpu_capture_status, gpu_capture_mode,
+    jit_result;
 typedef void *gpu_module, *gpu_function, *gpu_stream, *gpu_event, *gpu_address, *jit_program;
 typedef const void *gpu_source;
 typedef const char *const *jit_strings;
@@ -37,11 +39,24 @@ struct rtc_gpu {
     struct {
         RTC_GPU_CONSTANTS(RTC_CONSTANT_FIELD)
     } constant;
+    /* Neither runtime works in the child of a process that has started it. */
+    _Atomic unsigned started_in; /* a fork generation, or 0 */
+    _Atomic bool seemed_absent;  /* when it was last asked, for a child to go by */
+    /* Also clears the runtime's last error, if it keeps one. */
     const char *(*describe)(gpu_result result);
-    /* Sets the device's ordinal, identity, target and context; `ordinal` may be "current". */
+    gpu_result (*start)(void);
+    /* May correct *absent and the last error, once the runtime has given no device. */
+    void (*explain_no_device)(bool *absent);
+    /* Sets the device's ordinal, identity, target and context, and lowers its `overlap` to what it
+     * can do; `ordinal` may be "current". */
     rtcblas_status (*attach)(int ordinal, struct rtc_device *device);
+    bool (*is_current)(const struct rtc_device *device);
     gpu_result (*enter)(const struct rtc_device *device, struct rtc_gpu_visit *visit);
     void (*leave)(struct rtc_gpu_visit visit);
+    /* What `find` gives is only for `launch`; `extra` describes the packed arguments. */
+    gpu_result (*find)(gpu_function *function, gpu_module module, const char *name);
+    gpu_result (*launch)(const struct rtc_device *device, const struct rtc_launch *job,
+                         void **extra);
     gpu_result (*copy_2d)(const struct rtc_copy_2d *copy, gpu_stream stream);
     gpu_result (*stream_id)(gpu_stream stream, unsigned long long *id);
 };
@@ -49,9 +64,17 @@ struct rtc_gpu {
 /* Turns a vendor's result into a status; `doing` completes "cannot ...". */
 rtcblas_status rtc_gpu_check(const struct rtc_gpu *gpu, gpu_result result, const char *doing);
 
-/* The rest of a back end's `open`, once its runtime is loaded and has said `started`. */
-rtcblas_status rtc_gpu_open(const struct rtc_gpu *gpu, gpu_result started, int ordinal,
+/* The rest of a back end's `open`, once its runtime is loaded. */
+rtcblas_status rtc_gpu_open(struct rtc_gpu *gpu, const struct rtc_settings *settings, int ordinal,
                             struct rtc_device *device, bool *absent);
+
+/* The runtime's plain launch. */
+static inline gpu_result rtc_gpu_launch(const struct rtc_gpu *gpu, gpu_function function,
+                                        const struct rtc_launch *job, void **extra)
+{
+    return gpu->call.launch(function, job->grid_x, job->grid_y, 1, 1U << RTC_GPU_BLOCK_BITS, 1, 1,
+                            0, job->stream, NULL, extra);
+}
 
 rtcblas_status rtc_gpu_compile(const struct rtc_compiler_calls *call,
                                const struct rtc_compile_job *job, const char *target_option,

@@ -35,6 +35,7 @@ static rtcblas_status attach(int ordinal, struct rtc_device *device)
     RTC_TRY(rtc_gpu_check(&gpu, hip.hipGetDeviceProperties(&properties, ordinal),
                           "read the device's properties"));
     device->ordinal = ordinal;
+    device->overlap = RTC_OVERLAP_NONE;
     device->identity = (uint64_t)ordinal;
     /* The runtime's name, not major.minor: it has the features and follows any override. */
     RTC_TRY(rtc_target_parse(properties.bytes + RTC_HIP_ARCH_NAME_OFFSET, &device->target));
@@ -42,6 +43,12 @@ static rtcblas_status attach(int ordinal, struct rtc_device *device)
         return rtc_fail(rtcblas_status_unknown_target, "hip: \"%s\" is not an AMD GPU's name",
                         device->target.processor);
     return rtcblas_status_success;
+}
+
+static bool is_current(const struct rtc_device *device)
+{
+    int ordinal = 0;
+    return hip.hipGetDevice(&ordinal) == 0 && ordinal == device->ordinal;
 }
 
 static gpu_result enter(const struct rtc_device *device, struct rtc_gpu_visit *visit)
@@ -59,6 +66,18 @@ static void leave(struct rtc_gpu_visit visit)
     (void)hip.hipSetDevice(visit.previous);
 }
 
+static gpu_result find(gpu_function *function, gpu_module module, const char *name)
+{
+    return gpu.call.module_function(function, module, name);
+}
+
+static gpu_result launch(const struct rtc_device *device, const struct rtc_launch *job,
+                         void **extra)
+{
+    (void)device;
+    return rtc_gpu_launch(&gpu, job->function, job, extra);
+}
+
 static gpu_result copy_2d(const struct rtc_copy_2d *copy, gpu_stream stream)
 {
     return hip.hipMemcpy2DAsync(
@@ -74,15 +93,23 @@ static gpu_result stream_id(gpu_stream stream, unsigned long long *id)
     return 0;
 }
 
+static void explain_no_device(bool *absent);
+
 #define HIP_CONSTANT(name, hip, hip_value, cuda, cuda_value) .name = (hip_value),
 
+/* There is no `start`: HIP starts on its first call, and counting the devices says "no device"
+ * where hipInit is less clear. */
 static struct rtc_gpu gpu = {
     .backend = &rtc_hip_backend,
     .constant = {RTC_GPU_CONSTANTS(HIP_CONSTANT)},
     .describe = describe,
+    .explain_no_device = explain_no_device,
     .attach = attach,
+    .is_current = is_current,
     .enter = enter,
     .leave = leave,
+    .find = find,
+    .launch = launch,
     .copy_2d = copy_2d,
     .stream_id = stream_id,
 };
@@ -122,6 +149,8 @@ static bool has_driver(void)
 /* The driver is there and the runtime sees nothing: no GPU only if the user has hidden them. */
 static void explain_no_device(bool *absent)
 {
+    if (!has_driver())
+        return;
     if (access(DRIVER, R_OK | W_OK) != 0) {
         *absent = false;
         rtc_set_error("hip: this user may not open " DRIVER "; join the group that owns it "
@@ -138,16 +167,11 @@ static rtcblas_status open_device(const struct rtc_settings *settings, int ordin
                                   struct rtc_device *device, bool *absent)
 {
     static struct rtc_once loaded;
-    (void)settings;
     if (rtc_library_blame(VARIABLE, rtc_once(&loaded, load_runtime)) != rtcblas_status_success) {
         *absent = !has_driver() && !rtc_library_is_named(VARIABLE);
         return rtc_fail(rtcblas_status_no_device, "hip: %s", rtcblas_last_error());
     }
-    /* HIP starts on its first call, and this one says "no device" where hipInit is less clear. */
-    const rtcblas_status status = rtc_gpu_open(&gpu, 0, ordinal, device, absent);
-    if (status == rtcblas_status_no_device && has_driver())
-        explain_no_device(absent);
-    return status;
+    return rtc_gpu_open(&gpu, settings, ordinal, device, absent);
 }
 
 const struct rtc_backend rtc_hip_backend = {rtcblas_backend_hip, "hip", &rtc_hip_compiler,

@@ -23,6 +23,7 @@
         unsigned, unsigned, unsigned, unsigned, gpu_stream, void **, void **)) \
     X(allocate, hipMalloc, cuMemAlloc_v2, (gpu_address *, size_t)) \
     X(release, hipFree, cuMemFree_v2, (gpu_address)) \
+    X(pointer_attribute, hipPointerGetAttribute, cuPointerGetAttribute, (void *, gpu_pointer_attribute, gpu_address)) \
     X(host_allocate, hipHostMalloc, cuMemHostAlloc, (void **, size_t, unsigned)) \
     X(host_mapping, hipHostGetDevicePointer, cuMemHostGetDevicePointer_v2, (gpu_address *, void *, unsigned)) \
     X(host_release, hipHostFree, cuMemFreeHost, (void *)) \
@@ -73,11 +74,13 @@
     X(cuCtxGetId, gpu_result, (cuda_context, unsigned long long *)) \
     X(cuStreamGetId, gpu_result, (gpu_stream, unsigned long long *)) \
     X(cuDriverGetVersion, gpu_result, (int *)) \
+    X(cuFuncGetAttribute, gpu_result, (int *, cuda_function_attribute, gpu_function)) \
     X(cuLaunchKernelEx, gpu_result, (const cuda_launch_config *, gpu_function, void **, void **)) \
     X(cuMemcpy2DAsync_v2, gpu_result, (const cuda_copy_2d *, gpu_stream)) \
     X(cuGetErrorString, gpu_result, (gpu_result, const char **))
 
 #define RTC_NVRTC_CALLS(X) \
+    X(nvrtcVersion, jit_result, (int *, int *)) \
     X(nvrtcGetNumSupportedArchs, jit_result, (int *)) \
     X(nvrtcGetSupportedArchs, jit_result, (int *)) \
     X(nvrtcGetPTXSize, jit_result, (jit_program, size_t *)) \
@@ -102,6 +105,7 @@
     X(pinned_flags, hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent, 0x40000003, \
         CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP, 3) \
     X(event_flags, hipEventDisableTiming, 2, CU_EVENT_DISABLE_TIMING, 2) \
+    X(device_pointer, HIP_POINTER_ATTRIBUTE_DEVICE_POINTER, 3, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, 3) \
     X(non_blocking, hipStreamNonBlocking, 1, CU_STREAM_NON_BLOCKING, 1) \
     X(not_capturing, hipStreamCaptureStatusNone, 0, CU_STREAM_CAPTURE_STATUS_NONE, 0) \
     X(capture_relaxed, hipStreamCaptureModeRelaxed, 2, CU_STREAM_CAPTURE_MODE_RELAXED, 2) \
@@ -120,6 +124,7 @@
 #define RTC_CUDA_MEMORY_DEVICE 2
 #define RTC_CUDA_ATTRIBUTE_MAJOR 75
 #define RTC_CUDA_ATTRIBUTE_MINOR 76
+#define RTC_CUDA_FUNCTION_PTX_VERSION 5
 #define RTC_CUDA_PROGRAMMATIC_SERIALIZATION 6
 
 /* CUDA_MEMCPY2D. */
