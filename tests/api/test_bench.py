@@ -7,46 +7,102 @@ import tempfile
 import unittest
 from pathlib import Path
 
+COLUMNS = ("suite,case,routine,n,us,spread,gb_per_s,share_of_copy,"
+           "peer,peer_us,peer_spread,peer_gb_per_s,ratio")
+
 
 def bench(*arguments, **variables):
-    command = [os.environ["RTC_BENCH"], "--small", *arguments]
+    command = [os.environ["RTC_BENCH"], "--small", "--quick", *arguments]
     return subprocess.run(command, env=os.environ | variables, text=True, capture_output=True)
 
 
+def bench_with_fault(define, *arguments):
+    with tempfile.TemporaryDirectory() as folder:
+        compiler = Path(folder, "wrong-cc")
+        compiler.write_text(f"#!/bin/sh\nexec cc '-D{define}' \"$@\"\n")
+        compiler.chmod(0o755)
+        return bench(*arguments, RTCBLAS_CPU_COMPILER=str(compiler), RTCBLAS_CACHE="memory")
+
+
 class Bench(unittest.TestCase):
-    def test_every_suite_is_checked_and_reported(self):
+    def table(self, *arguments):
+        """The CSV file's rows by case, and what was printed."""
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "out.csv")
-            suites = ("headline", "batches", "sweep", "costs")
-            result = bench("--csv", path, *(f"--suite={name}" for name in suites))
+            result = bench("--csv", path, *arguments)
             self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
-            rows = {row["case"]: row for row in csv.DictReader(path.read_text().splitlines())}
+            lines = path.read_text().splitlines()
+        self.assertEqual(lines[0], COLUMNS)
+        return {row["case"]: row for row in csv.DictReader(lines)}, result.stdout
+
+    def assert_moves(self, row, count):
+        rate = count / float(row["us"]) / 1e3
+        self.assertAlmostEqual(float(row["gb_per_s"]), rate, delta=0.01 * (1 + rate))
+
+    def test_every_suite_is_checked_and_reported(self):
+        rows, text = self.table("--suite=headline,batches", "--suite=sweep", "--suite=costs",
+                                "--routine=nrm2,rot,rotmg,her2")
         routines = {row["routine"] for row in rows.values()}
         self.assertLessEqual({"snrm2", "srot", "srotmg", "cher2"}, routines)
-        self.assertIn("from the disk cache", result.stdout)
-        self.assertIn("What a warm call adds", result.stdout)
+        self.assertRegex(text, r"from the disk cache +[\d.]+ ms")
+        self.assertRegex(text, r"What a warm call adds.*\n +snrm2 +\d+ ns")
         row = rows["srot n=65536"]
-        rate = 65536 * 16 / float(row["us"]) / 1e3
-        self.assertAlmostEqual(float(row["gb_per_s"]), rate, delta=0.01 * (1 + rate))
+        self.assert_moves(row, 65536 * 16)
         if row["peer"]:
             ratio = float(row["peer_us"]) / float(row["us"])
             self.assertAlmostEqual(float(row["ratio"]), ratio, delta=0.01 * (1 + ratio))
 
+    def test_routines_and_types_are_chosen(self):
+        rows, _ = self.table("--suite=short", "--routine=nrm2,zdrot", "--type=f16,d,zd")
+        self.assertEqual(list(rows), ["nrm2_ex f16 n=1024", "dnrm2 n=1024", "zdrot n=1024"])
+
+    def test_a_case_is_written_as_the_table_shows_it(self):
+        cases = ["drot n=1000 strided=3 inc=2/-3 shift=3/0", "nrm2_ex bf16 n=9 pointers=5 cold",
+                 "scnrm2 n=77 inc=-1 unaligned host-result", "zher2 n=9 lower odd-lda cold",
+                 "crotg strided=7", "drotg"]
+        rows, _ = self.table(*(f"--case={case}" for case in [*cases, "rot f32 n=2^12"]))
+        self.assertEqual(list(rows), [*cases, "srot n=4096"])
+        self.assert_moves(rows[cases[0]], 3 * 1000 * 32)
+
+    def test_a_short_table_leaves_the_file_whole(self):
+        rows, text = self.table("--suite=short", "--routine=rotm", "--terse", "--below=1e-9")
+        self.assertEqual(list(rows), ["srotm n=1024", "drotm n=1024"])
+        self.assertNotRegex(text, "(?m)^.rotm")
+        self.assertRegex(text, r"lowest share of copy: [\d.]+, .rotm n=1024")
+        self.assertRegex(self.table("--case=srotm n=5", "--terse")[1], r"srotm n=5: [\d.]+ \d+%")
+
+    def test_streams_and_graphs_need_a_gpu(self):
+        rows, text = self.table("--suite=graphs,streams")
+        self.assertEqual(rows, {})
+        self.assertRegex(text, "snrm2 n=1024 graph cold +skipped")
+        self.assertRegex(text, "sdot n=64 streams=4 after=500 +skipped")
+
     def test_a_wrong_result_is_not_timed(self):
-        with tempfile.TemporaryDirectory() as folder:
-            compiler = Path(folder, "wrong-cc")
-            compiler.write_text('#!/bin/sh\nexec cc -D__builtin_sqrt=__builtin_cbrt "$@"\n')
-            compiler.chmod(0o755)
-            result = bench("--suite=headline", "--filter=snrm2 n=65536",
-                           RTCBLAS_CPU_COMPILER=str(compiler), RTCBLAS_CACHE="memory")
+        result = bench_with_fault("__builtin_sqrt=__builtin_cbrt",
+                                  "--suite=headline", "--filter=snrm2 n=65536")
         self.assertEqual(result.returncode, 1)
         self.assertRegex(result.stdout, r"snrm2 n=65536 +FAILED: wrong result")
 
+    def test_the_run_goes_on_after_a_kernel_faults(self):
+        result = bench_with_fault("__builtin_sqrt(x)=(__builtin_trap(), (x))",
+                                  "--case=snrm2 n=9", "--case=srot n=9")
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stdout, r"snrm2 n=9 +FAILED: .*\nsrot n=9 +\d")
+
     def test_mistakes_are_named(self):
-        for arguments in (["--suite", "bogus"], ["--suite=sweep", "--filter", "bogus"]):
+        for arguments in (["--suite", "bogus"], ["--suite=sweep", "--filter", "bogus"],
+                          ["--routine=rot,bogus"], ["--type=bogus"], ["--below=bogus"],
+                          ["--case=bogus n=4"], ["--case=rot bogus n=4"], ["--case=srot bogus"]):
             result = bench(*arguments)
             self.assertNotEqual(result.returncode, 0)
             self.assertIn('"bogus"', result.stderr)
+
+    def test_a_case_that_cannot_be_timed_is_refused(self):
+        for case in ("", "srot", "rot", "her2 f32 n=4", "srot n=0", "srot n=4 inc=1/0",
+                     "srot n=2^62", "srot n=2^99", "sasum n=4 inc=-1", "srot n=4 host-result",
+                     "srotm n=4 strided=2", "srot n=4 streams=2", "snrm2 n=4 streams=65"):
+            result = bench("--case", case)
+            self.assertEqual((result.returncode, result.stdout), (2, ""), case)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,136 @@
-/* rtc-bench: times rtcblas beside the vendor's BLAS, in one run, after checking both. */
+/* rtc-bench: times rtcblas beside the vendor's BLAS, in one run, after checking both.
+ *
+ * A routine is a row in routines.c, which lists its arguments in order. Its data, the bytes that it
+ * moves and its call in every library and form follow from that list. */
 #ifndef RTC_BENCH_BENCH_H
 #define RTC_BENCH_BENCH_H
 
-#include "blas/handle.h"
-
 #include <rtcblas/rtcblas.h>
 
+#include <stdbool.h>
 #include <stdio.h>
 
+/* NOLINTNEXTLINE(readability-redundant-declaration) */
+rtcblas_status rtcblas_copy_device(rtcblas_handle handle, void *to, const void *from, size_t bytes);
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+#define TRY(expression)                          \
+    do {                                         \
+        const rtcblas_status tried = expression; \
+        if (tried != rtcblas_status_success)     \
+            return tried;                        \
+    } while (0)
+
+/* reason.c: why the last step failed. */
+__attribute__((format(printf, 1, 2))) void set_reason(const char *format, ...);
+/* The reason that was set since the last call, else rtcblas's own. */
+const char *take_reason(void);
+#define fail(status, ...) (set_reason(__VA_ARGS__), (rtcblas_status)rtcblas_status_##status)
+
+/* numbers.c */
+enum real {
+    HALF,
+    BFLOAT,
+    SINGLE,
+    DOUBLE,
+    REAL_COUNT
+};
+
+extern const struct real_info {
+    size_t bytes;
+    double epsilon;
+} reals[REAL_COUNT];
+
+struct format {
+    enum real real;
+    int width; /* 2 for a complex number */
+};
+
+enum type {
+    F16,
+    BF16,
+    F32,
+    F64,
+    C32,
+    C64,
+    C32R,
+    C64R,
+    F16H,
+    F16S,
+    BF16S,
+    F32D,
+    TYPE_COUNT
+};
+
+extern const struct type_info {
+    const char *name, *prefix;  /* the BLAS prefix is null for a type that only _ex calls have */
+    struct format data, scalar; /* a result is a scalar */
+} types[TYPE_COUNT];
+
+size_t bytes_of(struct format format);
+double read_real(enum real real, const void *numbers, size_t index);
+void write_real(enum real real, void *numbers, size_t index, double value);
+
+#define DATA_PERIOD 32771 /* a prime: the initial values repeat after this many reals */
+/* One period of the data, from the given place in it. */
+const void *data_period(enum real real, size_t phase);
+double data_value(enum real real, uint64_t index);
+
+/* routines.c */
+#define MOST_ARGUMENTS 12 /* with a last NO_MORE */
+
+struct argument {
+    enum kind {
+        NO_MORE,
+        LENGTH,
+        UPLO,
+        SCALAR, /* on the host; the same for every item */
+        VECTOR, /* the first is x and the second y */
+        TRIANGLE,
+        NUMBERS, /* a few on the device for each item, as rotmg's */
+        RESULT,
+        INDEX /* a result that is an integer */
+    } kind;
+    int moves;       /* how often each element is read or written; for NUMBERS, all together */
+    bool is_real;    /* even beside complex data */
+    int count;       /* of NUMBERS */
+    double value[5]; /* of a real SCALAR */
+    double complex_value[2];
+};
+
+struct problem;
+
+/* Where to check a library's outcome: an item, and a row and column in it. */
+struct sample {
+    const struct library *library;
+    int64_t item, i, j;
+};
+
+/* It follows one call on fresh data. */
+typedef rtcblas_status checker(const struct problem *problem, struct sample sample);
+
+struct routine {
+    const char *name;
+    const char *names[TYPE_COUNT]; /* of the plain form; null for a type that it lacks */
+    struct argument arguments[MOST_ARGUMENTS];
+    checker *check;
+    /* If set, changes the fresh data of an item that will be checked. */
+    rtcblas_status (*plant)(const struct problem *problem, int64_t item);
+    bool forwards_only; /* a negative increment does nothing */
+    bool plain_only;
+};
+
+extern const struct routine routines[];
+extern const size_t routine_count;
+
+/* Null if there is none. */
+const struct routine *find_routine(const char *name);
+int count_arguments(const struct routine *routine, enum kind kind);
+bool only_reads(const struct routine *routine);
+struct format format_of(const struct argument *argument, enum type type);
+
+/* cases.c */
 enum form {
     PLAIN,
     STRIDED,
@@ -15,99 +138,216 @@ enum form {
 };
 
 struct bench_case {
-    rtcblas_routine routine;
-    enum rtc_type type;
+    const struct routine *routine;
+    enum type type;
     int64_t n;
     int64_t incx, incy, batch; /* 0 means 1 */
     enum form form;
-    int shift_x, shift_y; /* elements past an aligned address */
-    int padding;          /* lda - n */
+    int64_t shift_x, shift_y; /* elements past an aligned address */
+    int64_t padding;          /* lda - n */
     bool lower, host_result;
+    bool graph; /* the calls are captured, and the graph is replayed */
+    bool cold;  /* each call finds its operands outside the caches */
+    /* The calls take turns on this many streams, after one call on each of so many others. */
+    int64_t streams, past_streams;
+    bool new_streams; /* each call has a stream of its own */
 };
 
-/* What counts as large on this device. */
-struct scale {
+#define MOST_STREAMS 64
+
+struct text {
+    char text[192];
+};
+
+/* Such as "scnrm2", or "nrm2_ex". */
+const char *blas_name(const struct bench_case *c);
+bool needs_streams(const struct bench_case *c);
+struct text describe_case(const struct bench_case *c);
+/* Reads what describe_case writes. */
+rtcblas_status parse_case(const char *text, struct bench_case *c);
+/* Each input read once and each output written once. */
+double bytes_needed(const struct bench_case *c);
+
+/* suites.c */
+struct scale { /* what counts as large on this device */
     int64_t length, order;
     uint64_t batch_bytes;
 };
 
-/* cases.c */
-struct suite {
-    const char *name, *summary;
-    void (*list)(struct scale scale, struct rtc_buffer *cases); /* appends struct bench_case */
+struct listing {
+    struct scale scale;
+    void (*take)(void *context, const struct bench_case *c);
+    void *context;
 };
 
-extern const struct suite suites[];
+extern const struct suite {
+    const char *name, *summary;
+    void (*list)(const struct listing *listing); /* null for the costs, which come last */
+} suites[];
 extern const size_t suite_count;
-
-/* The BLAS name, such as "scnrm2"; for 16-bit types, "nrm2_ex" or "rot_ex". */
-struct rtc_name blas_name(const struct bench_case *c);
-void describe_case(const struct bench_case *c, struct rtc_buffer *text);
+void list_call_costs(const struct listing *list);
 
 /* problem.c */
-#define MOST_OPERANDS 5
+struct device {
+    rtcblas_handle handle; /* on the null stream, for the data */
+    rtcblas_device_info info;
+    char *memory; /* one allocation, which every case uses in its turn */
+    size_t bytes;
+    size_t flush_bytes; /* a copy of so many leaves nothing else in the caches */
+};
 
+/* A case with its data: numbers that the host can look up without reading the device. */
 struct problem {
-    struct bench_case c;
-    rtcblas_handle handle;
-    size_t element_bytes;
-    int64_t lda;
-    struct buffer {
-        void *allocation, *pointers;
-        char *data;
+    struct bench_case c; /* with no zeros that mean 1 */
+    struct device *device;
+    struct operand {
+        struct format format;
+        char *data, *pointers;
+        int64_t inc;    /* or lda */
         int64_t stride; /* elements per item */
-        size_t bytes;
-    } buffers[MOST_OPERANDS];
-    size_t buffer_count;
-    /* Storage for values of the case's own type. cuBLAS reads a complex one with an aligned load.
-     */
-    _Alignas(16) double scalars[5];
-    double host_result;
-    const void *c_or_alpha, *s;
-    void *result;
+        size_t step;    /* bytes from one copy to the next */
+        /* A host scalar or result. cuBLAS reads a complex one with an aligned load. */
+        _Alignas(16) double host[5];
+    } operands[MOST_ARGUMENTS]; /* by the argument's position */
+    int copies; /* of every operand, a power of 2; a cold case rotates through them */
+    char *flush, *workspace;
     bool device_mode;
 };
 
-rtcblas_status problem_create(rtcblas_handle handle, struct bench_case c, struct problem *problem);
-void problem_destroy(struct problem *problem);
-/* Puts the initial random data back, and waits. */
+#define WORKSPACE_BYTES (4 << 20)
+
+rtcblas_status device_open(struct device *device);
+rtcblas_status device_close(struct device *device);
+/* The problem lasts until the device's next one, and must not be moved. */
+rtcblas_status problem_create(struct device *device, struct bench_case c, struct problem *problem);
+/* Each of these two waits. The first puts the initial data back. */
 rtcblas_status problem_reset(const struct problem *problem);
-/* The initial value of a buffer's real number `index`. */
-double initial_value(const struct problem *problem, size_t buffer, uint64_t index);
-#define DATA_PERIOD 262147 /* a prime: the initial values repeat after this many reals */
-double read_real(enum rtc_type type, const void *reals, size_t index);
-/* Each input read once and each output written once. */
-double bytes_needed(const struct bench_case *c);
+rtcblas_status flush_caches(const struct problem *problem);
+/* The initial value of an operand's real number `index`. */
+double initial_value(const struct problem *problem, int operand, uint64_t index);
 
-/* ours.c */
-rtcblas_status call_ours(const struct problem *problem);
+/* libraries.c */
+typedef void (*function)(void);
 
-/* verify.c: checks the outcome of one call on fresh data. */
-rtcblas_status verify(const struct problem *problem, bool strict);
+struct library { /* NOLINT(clang-analyzer-optin.performance.Padding): there are five */
+    const char *name;
+    enum convention {
+        NATIVE,
+        VENDOR,
+        FORTRAN
+    } convention;
+    rtcblas_backend backend; /* that it is a peer on */
+    const char *files[5], *root_variable, *default_root;
+    const char *prefix, *suffix, *ex_suffix;
+    bool capitals;
+    const char *create, *destroy, *set_stream, *set_pointer_mode, *set_workspace;
+    int upper, lower, datatypes[REAL_COUNT], unsupported;
+    bool graphs_only, gives_squares;
+    void *symbols, *handle; /* once loaded; the handle stays on the null stream */
+};
 
-/* peer.c: cuBLAS, rocBLAS or OpenBLAS, by back end. Null if it is not installed. */
-const char *peer_load(rtcblas_backend backend);
-bool peer_create(void);
-/* False if the peer has no such routine. */
-bool peer_prepare(const struct problem *problem);
-rtcblas_status call_peer(const struct problem *problem);
+#define MOST_PEERS 2
+
+struct library *our_library(const struct device *device);
+/* rtcblas, and then the back end's installed peers, which have no handle yet; a null follows. */
+void load_libraries(const struct device *device, struct library *loaded[MOST_PEERS + 2]);
+function find_function(void *symbols, const char *name);
+/* Null if the library lacks the case's routine, type or form. */
+function find_case(const struct library *library, const struct bench_case *c);
+/* Turns what the library returned into a status, not_implemented if it has no such case. */
+rtcblas_status library_status(const struct library *library, int returned);
+rtcblas_status library_create(const struct library *library, void **handle);
+rtcblas_status library_destroy(const struct library *library, void *handle);
+/* Sets the pointer mode, and a peer's workspace. Call it once the stream is set. */
+rtcblas_status library_prepare(const struct library *library, void *handle,
+                               const struct problem *problem);
+
+/* call.c */
+#define MOST_WORDS 16
+
+/* A function with its arguments. It points into itself, so it must not be moved. */
+struct call {
+    const struct library *library;
+    const struct problem *problem;
+    function function;
+    uintptr_t words[MOST_WORDS];
+    size_t steps[MOST_WORDS]; /* what a word grows by from one copy to the next */
+    int integers[MOST_WORDS]; /* for Fortran's words to point at */
+    int count;
+    const struct argument *returned; /* the result that a Fortran function returns, or null */
+};
+
+/* Gives not_implemented if the library has no such function. */
+rtcblas_status call_prepare(const struct library *library, void *handle,
+                            const struct problem *problem, struct call *call);
+/* Calls the function on one copy of the operands. */
+rtcblas_status call_on(const struct call *call, int copy);
+
+/* checks.c */
+checker check_nrm2, check_asum, check_dot, check_dotc, check_extreme, check_axpy, check_scal,
+    check_copy, check_swap, check_rot, check_rotm, check_rotg, check_rotmg, check_her2, check_syr2;
+rtcblas_status plant_largest(const struct problem *problem, int64_t item);
+rtcblas_status plant_smallest(const struct problem *problem, int64_t item);
+rtcblas_status plant_all(const struct problem *problem);
+rtcblas_status check_all(const struct problem *problem, const struct library *library);
+
+/* runtime.c: the streams and graphs of CUDA's driver or HIP's runtime. */
+rtcblas_status runtime_load(const rtcblas_device_info *info);
+rtcblas_status stream_create(void **stream);
+rtcblas_status stream_destroy(void *stream);
+rtcblas_status wait_for_device(void);
+rtcblas_status capture_begin(void *stream);
+/* Ends the capture, and makes a graph to launch if `status`, that of the calls, is success. */
+rtcblas_status capture_end(void *stream, rtcblas_status status, void **graph);
+rtcblas_status graph_launch(void *graph, void *stream);
+rtcblas_status graph_destroy(void *graph);
+/* 0 where the runtime cannot say. */
+double free_device_memory(void);
 
 /* measure.c */
+enum effort {
+    THOROUGH,
+    QUICK,
+    ONCE /* only the call that is checked, for a profiler */
+};
+
 struct timing {
     double seconds, spread; /* per call: the median, and the interquartile range over it */
 };
 
-struct measurement {
-    struct timing ours, peer; /* zero seconds if the peer cannot run the case */
+double seconds_now(void);
+struct timing summarise(double *samples, size_t count);
+/* A timing for each library, with zero seconds for a peer that cannot run the case. */
+rtcblas_status measure(const struct problem *problem, struct library *const *libraries,
+                       enum effort effort, struct timing *timings);
+/* Bytes read plus bytes written, per second. */
+rtcblas_status measure_copy(struct device *device, size_t bytes, double *rate);
+
+/* start_up.c. It is timed in child processes, so call it before touching the GPU. */
+void report_start_up(enum effort effort);
+
+/* costs.c: what a warm call takes, with its launch left out. */
+rtcblas_status measure_call_cost(const struct call *call, double *seconds);
+
+/* report.c */
+#define MOST_CASES 256
+
+struct options {
+    unsigned suites, types; /* a bit each; no type means all */
+    struct choice {
+        const struct routine *routine;
+        unsigned types;
+    } routines[MOST_CASES];
+    struct bench_case cases[MOST_CASES];
+    size_t routine_count, case_count;
+    const char *filter;
+    bool small, terse;
+    enum effort effort;
+    double below; /* if set, only rows under this ratio are printed */
+    FILE *csv;
 };
 
-struct timing summarise(double *samples, size_t count);
-rtcblas_status measure(const struct problem *problem, bool has_peer, struct measurement *result);
-/* Bytes read plus bytes written, per second. */
-rtcblas_status measure_copy(rtcblas_handle handle, size_t bytes, double *rate);
-
-/* costs.c. Start-up is timed in child processes, so call it before touching the GPU. */
-void report_start_up_costs(void);
-rtcblas_status report_call_costs(rtcblas_handle handle);
+/* Prints its own errors, and returns whether every case passed. */
+bool report(const struct options *options);
 
 #endif

@@ -1,157 +1,193 @@
-/* What is timed. */
+/* A case in words, and back. */
 #include "bench.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
 
-#define NRM2 rtcblas_routine_nrm2
-#define ROT rtcblas_routine_rot
-#define ROTM rtcblas_routine_rotm
-#define ROTMG rtcblas_routine_rotmg
-#define HER2 rtcblas_routine_her2
-#define SYR2 rtcblas_routine_syr2
+#define MOST_BYTES 0x1p60
 
-#define ADD(which, of_type, ...)                                                     \
-    rtc_buffer_append(cases, &(struct bench_case){which, of_type, .n = __VA_ARGS__}, \
-                      sizeof(struct bench_case))
-
-static void headline(struct scale scale, struct rtc_buffer *cases)
+const char *blas_name(const struct bench_case *c)
 {
-    const int64_t lengths[] = {1 << 10, 1 << 20, scale.length};
-    const int64_t orders[] = {267, 1024, 4096, scale.order};
-    for (rtcblas_routine routine = NRM2; routine <= ROT; routine++) {
-        for (enum rtc_type type = RTC_TYPE_F32; type <= RTC_TYPE_F64; type++)
-            for (size_t i = 0; i < RTC_COUNT(lengths); i++)
-                if (i == 2 || lengths[i] < scale.length)
-                    ADD(routine, type, lengths[i]);
-        ADD(routine, RTC_TYPE_F16, scale.length);
+    return c->routine->names[c->type];
+}
+
+bool needs_streams(const struct bench_case *c)
+{
+    return c->graph || c->streams || c->past_streams || c->new_streams;
+}
+
+/* Pointer arrays and the gaps of strided vectors do not count. */
+double bytes_needed(const struct bench_case *c)
+{
+    const double n = (double)c->n;
+    double bytes = 0;
+    for (const struct argument *a = c->routine->arguments; a->kind; a++) {
+        const double elements = a->kind == VECTOR ? n : a->kind == TRIANGLE ? n * (n + 1) / 2 : 1;
+        bytes += elements * a->moves * (double)bytes_of(format_of(a, c->type));
     }
-    ADD(NRM2, RTC_TYPE_F32, 1 << 10, .host_result = true);
-    ADD(ROTMG, RTC_TYPE_F32, 1);
-    for (enum rtc_type type = RTC_TYPE_C32; type <= RTC_TYPE_C64; type++)
-        for (size_t i = 0; i < RTC_COUNT(orders); i++)
-            if (i == 3 || orders[i] < scale.order)
-                ADD(HER2, type, orders[i]);
+    return bytes * (double)(c->batch ? c->batch : 1);
 }
 
-static void vector_shapes(rtcblas_routine routine, enum rtc_type type, int64_t n,
-                          struct rtc_buffer *cases)
+__attribute__((format(printf, 3, 4))) static void add_if(bool wanted, struct text *text,
+                                                         const char *format, ...)
 {
-    ADD(routine, type, n);
-    ADD(routine, type, n, .shift_x = 1, .shift_y = 1);
-    if (routine != NRM2)
-        ADD(routine, type, n, .shift_x = 1);
-    ADD(routine, type, n, .incx = routine == NRM2 ? -1 : 1, .incy = -1);
-    ADD(routine, type, n / 2 | 1, .incx = 2, .incy = 2);
-    ADD(routine, type, n / 7 | 1, .incx = 7, .incy = 7);
+    const size_t used = strlen(text->text);
+    va_list arguments;
+    va_start(arguments, format);
+    if (wanted)
+        (void)vsnprintf(text->text + used, sizeof text->text - used, format, arguments);
+    va_end(arguments);
 }
 
-static void matrix_shapes(rtcblas_routine routine, enum rtc_type type, int64_t n,
-                          struct rtc_buffer *cases)
+struct text describe_case(const struct bench_case *c)
 {
-    ADD(routine, type, n);
-    ADD(routine, type, n, .lower = true);
-    ADD(routine, type, n + 1, .lower = true, .padding = 1, .shift_x = 1, .incx = -1, .incy = 2);
-    ADD(routine, type, n + 1, .incx = 7, .incy = 7);
+    const bool has_y = count_arguments(c->routine, VECTOR) > 1;
+    const int64_t shift_y = has_y ? c->shift_y : c->shift_x;
+    struct text text = {""};
+    add_if(true, &text, "%s", blas_name(c));
+    add_if(!types[c->type].prefix, &text, " %s", types[c->type].name);
+    add_if(count_arguments(c->routine, LENGTH), &text, " n=%" PRId64, c->n);
+    add_if(c->form != PLAIN, &text, " %s=%" PRId64, c->form == STRIDED ? "strided" : "pointers",
+           c->batch);
+    add_if(c->incx, &text, " inc=%" PRId64, c->incx);
+    add_if(c->incx && has_y, &text, "/%" PRId64, c->incy);
+    if (c->shift_x == 1 && shift_y <= 1)
+        add_if(true, &text, shift_y ? " unaligned" : " x-unaligned");
+    else
+        add_if(c->shift_x || shift_y, &text, " shift=%" PRId64 "/%" PRId64, c->shift_x, shift_y);
+    add_if(c->lower, &text, " lower");
+    add_if(c->padding, &text, " odd-lda");
+    add_if(c->host_result, &text, " host-result");
+    add_if(c->graph, &text, " graph");
+    add_if(c->cold, &text, " cold");
+    add_if(c->streams, &text, " streams=%" PRId64, c->streams);
+    add_if(c->new_streams, &text, " new-streams");
+    add_if(c->past_streams, &text, " after=%" PRId64, c->past_streams);
+    return text;
 }
 
-/* Each at a size bound by launches, one that fits a large cache, and one bound by memory. */
-static void shapes(struct scale scale, struct rtc_buffer *cases)
+/* A whole number or a power such as 2^20. Returns what follows it, or null. */
+static const char *read_number(const char *text, int64_t *number)
 {
-    const rtcblas_routine routines[] = {NRM2, ROT, ROTM, HER2, SYR2};
-    for (size_t r = 0; r < RTC_COUNT(routines); r++)
-        for (enum rtc_type type = 0; type < RTC_TYPE_COUNT; type++) {
-            const int64_t lengths[] = {3001, scale.length / 300 | 1,
-                                       2 * scale.length / (int64_t)rtc_element_bytes(type) - 77};
-            const int64_t orders[] = {101, scale.order / 12 | 1, scale.order * 3 / 4 - 1};
-            for (size_t i = 0; i < 3 && rtc_routine_has_type(routines[r], type); i++) {
-                if (routines[r] == HER2 || routines[r] == SYR2)
-                    matrix_shapes(routines[r], type, orders[i], cases);
-                else
-                    vector_shapes(routines[r], type, lengths[i], cases);
-            }
-        }
-}
-
-static void add_batch(struct bench_case c, struct scale scale, struct rtc_buffer *cases)
-{
-    c.batch = 1;
-    const double data_per_item = c.routine == NRM2 ? bytes_needed(&c) : bytes_needed(&c) / 2;
-    c.batch = (int64_t)((double)scale.batch_bytes / data_per_item) + 1;
-    rtc_buffer_append(cases, &c, sizeof c);
-}
-
-static void batches(struct scale scale, struct rtc_buffer *cases)
-{
-    const int64_t lengths[] = {32, 1000, 1000000}, orders[] = {32, 256};
-    for (enum form form = STRIDED; form <= POINTERS; form++)
-        for (enum rtc_type wider = 0; wider < 2; wider++) {
-            for (rtcblas_routine routine = NRM2; routine <= ROT; routine++)
-                for (size_t i = 0; i < RTC_COUNT(lengths); i++)
-                    add_batch((struct bench_case){routine, RTC_TYPE_F32 + wider, lengths[i],
-                                                  .form = form},
-                              scale, cases);
-            for (size_t i = 0; i < RTC_COUNT(orders); i++)
-                add_batch((struct bench_case){HER2, RTC_TYPE_C32 + wider, orders[i], .form = form,
-                                              .lower = form == POINTERS},
-                          scale, cases);
-            if (form == STRIDED)
-                add_batch((struct bench_case){ROTMG, RTC_TYPE_F32 + wider, 1, .form = form}, scale,
-                          cases);
-        }
-}
-
-static void sweep(struct scale scale, struct rtc_buffer *cases)
-{
-    for (int64_t n = 1 << 10; n <= scale.length; n *= 2) {
-        ADD(NRM2, RTC_TYPE_F32, n);
-        ADD(NRM2, RTC_TYPE_F64, n);
-        ADD(ROT, RTC_TYPE_F32, n);
+    char *end = NULL;
+    errno = 0;
+    *number = strtoll(text, &end, 10);
+    if (*number == 2 && *end == '^') {
+        text = end + 1;
+        const long power = strtol(text, &end, 10);
+        *number = power >= 0 && power < 63 ? INT64_C(1) << power : INT64_MAX;
     }
-    for (int64_t n = 64; n <= scale.order; n += n & (n - 1) ? n / 3 : n / 2)
-        ADD(HER2, RTC_TYPE_C32, n);
+    return end == text || errno || *number == INT64_MAX || *number == INT64_MIN ? NULL : end;
 }
 
-const struct suite suites[] = {
-    {"headline", "the main routines at small and large sizes", headline},
-    {"batches", "strided and pointer-array batches", batches},
-    {"shapes", "every type, odd sizes, unaligned pointers, increments, both triangles", shapes},
-    {"sweep", "bandwidth against size", sweep},
-    {"costs", "start-up, handle memory and the overhead of a call", NULL},
-};
-const size_t suite_count = RTC_COUNT(suites);
-
-struct rtc_name blas_name(const struct bench_case *c)
+/* "key=1", or "key=1/2" if there is a `second`, which otherwise gets the first's value. */
+static bool read_setting(const char *word, const char *key, int64_t least, int64_t *first,
+                         int64_t *second)
 {
-    static const char *const prefixes[RTC_TYPE_COUNT] = {"", "", "s", "d", "c", "z", "cs", "zd"};
-    const struct rtc_type_info *type = &rtc_types[c->type];
-    const bool gives_real = c->routine == NRM2 && type->width == 2;
-    struct rtc_name name;
-    (void)snprintf(name.text, sizeof name.text, "%s%s%s%s",
-                   !gives_real             ? ""
-                   : type->real_bytes == 4 ? "s"
-                                           : "d",
-                   prefixes[c->type], rtc_routines[c->routine].name,
-                   type->real_bytes == 2 ? "_ex" : "");
-    return name;
+    const size_t length = strlen(key);
+    const char *rest = strncmp(word, key, length) == 0 ? read_number(word + length, first) : NULL;
+    if (rest && second) {
+        *second = *first;
+        rest = *rest == '/' ? read_number(rest + 1, second) : rest;
+    }
+    return rest && !*rest && *first >= least && (!second || *second >= least);
 }
 
-void describe_case(const struct bench_case *c, struct rtc_buffer *text)
+static bool read_word(const char *word, struct bench_case *c)
 {
-    rtc_buffer_printf(text, "%s", blas_name(c).text);
-    if (rtc_types[c->type].real_bytes == 2)
-        rtc_buffer_printf(text, " %s", rtc_types[c->type].name);
-    if (c->routine != ROTMG)
-        rtc_buffer_printf(text, " n=%" PRId64, c->n);
-    if (c->form != PLAIN)
-        rtc_buffer_printf(text, " %s=%" PRId64, c->form == STRIDED ? "strided" : "pointers",
-                          c->batch);
-    if (c->incx)
-        rtc_buffer_printf(text, " inc=%" PRId64, c->incx);
-    if (c->incx && c->routine != NRM2)
-        rtc_buffer_printf(text, "/%" PRId64, c->incy);
-    if (c->shift_x)
-        rtc_buffer_printf(text, " %s",
-                          c->shift_y || c->routine == NRM2 ? "unaligned" : "x-unaligned");
-    rtc_buffer_printf(text, "%s%s%s", c->lower ? " lower" : "", c->padding ? " odd-lda" : "",
-                      c->host_result ? " host-result" : "");
+    const struct {
+        const char *word;
+        bool *flag;
+    } flags[] = {{"lower", &c->lower},
+                 {"host-result", &c->host_result},
+                 {"graph", &c->graph},
+                 {"cold", &c->cold},
+                 {"new-streams", &c->new_streams}};
+    for (size_t i = 0; i < COUNT(flags); i++)
+        if (strcmp(word, flags[i].word) == 0) {
+            *flags[i].flag = true;
+            return true;
+        }
+    word = strcmp(word, "unaligned") == 0     ? "shift=1"
+           : strcmp(word, "x-unaligned") == 0 ? "shift=1/0"
+           : strcmp(word, "odd-lda") == 0     ? "padding=1"
+                                              : word;
+    if (read_setting(word, "strided=", 1, &c->batch, NULL))
+        c->form = STRIDED;
+    else if (read_setting(word, "pointers=", 1, &c->batch, NULL))
+        c->form = POINTERS;
+    else if (read_setting(word, "inc=", -INT64_MAX, &c->incx, &c->incy))
+        return c->incx && c->incy;
+    else
+        return read_setting(word, "n=", 1, &c->n, NULL) ||
+               read_setting(word, "shift=", 0, &c->shift_x, &c->shift_y) ||
+               (read_setting(word, "padding=", 1, &c->padding, NULL) && c->padding == 1) ||
+               read_setting(word, "streams=", 1, &c->streams, NULL) ||
+               read_setting(word, "after=", 1, &c->past_streams, NULL);
+    return true;
+}
+
+/* A BLAS name such as "saxpy"; or "axpy" or "axpy_ex", and then a type. */
+static rtcblas_status read_routine(char **rest, struct bench_case *c)
+{
+    const char *name = strtok_r(NULL, " ", rest), *type = NULL;
+    for (c->routine = routines; name && c->routine < routines + routine_count; c->routine++)
+        for (c->type = 0; c->type < TYPE_COUNT; c->type++) {
+            if (!blas_name(c))
+                continue;
+            const bool same = strcmp(name, blas_name(c)) == 0;
+            if (same && types[c->type].prefix)
+                return rtcblas_status_success;
+            if (!same && strcmp(name, c->routine->name) != 0)
+                continue;
+            type = type ? type : strtok_r(NULL, " ", rest);
+            if (!type)
+                return fail(invalid_value, "\"%s\" needs a type after it", name);
+            if (strcmp(type, types[c->type].name) == 0)
+                return rtcblas_status_success;
+        }
+    return type ? fail(invalid_value, "%s has no type \"%s\"", name, type)
+                : fail(invalid_value, "unknown routine \"%s\"", name ? name : "");
+}
+
+/* Why the case cannot be timed, or null. */
+static const char *objection(const struct bench_case *c)
+{
+    const double reach = (double)c->n + (double)c->shift_x + (double)c->shift_y + 1;
+    const double widest = 1 + (double)llabs(c->incx) + (double)llabs(c->incy) +
+                          count_arguments(c->routine, TRIANGLE) * reach;
+    if (c->n == 0)
+        return "it needs a length, such as n=2^20";
+    if (16 * reach * widest * ((double)c->batch + 1) > MOST_BYTES)
+        return "no memory holds that much";
+    if (c->routine->forwards_only && c->incx < 0)
+        return "the routine does nothing with a negative increment";
+    if (c->form != PLAIN && c->routine->plain_only)
+        return "only the routine's plain form is timed";
+    if (c->host_result && (c->form != PLAIN || c->graph || !only_reads(c->routine)))
+        return "a host result takes a plain reduction, outside a graph";
+    if (c->graph + (c->streams > 0) + c->new_streams > 1)
+        return "graph, streams and new-streams exclude each other";
+    if ((c->streams > 1 || c->new_streams || c->past_streams) && !only_reads(c->routine))
+        return "calls on several streams would race for the data";
+    return c->streams > MOST_STREAMS ? "that is too many streams" : NULL;
+}
+
+rtcblas_status parse_case(const char *text, struct bench_case *c)
+{
+    struct text words;
+    char *rest = words.text;
+    if (snprintf(words.text, sizeof words.text, "%s", text) >= (int)sizeof words.text)
+        return fail(invalid_value, "a case's description is too long");
+    *c = (struct bench_case){0};
+    TRY(read_routine(&rest, c));
+    for (const char *word; (word = strtok_r(NULL, " ", &rest));)
+        if (!read_word(word, c))
+            return fail(invalid_value, "cannot use \"%s\" in a case; see --help", word);
+    c->n = count_arguments(c->routine, LENGTH) ? c->n : 1;
+    const char *why = objection(c);
+    return why ? fail(invalid_value, "cannot time \"%s\": %s", text, why) : rtcblas_status_success;
 }

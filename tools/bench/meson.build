@@ -1,6 +1,50 @@
+# costs.c alone may include the library's private headers.
+bench_costs = static_library(
+  'costs',
+  'costs.c',
+  dependencies: rtcblas_internal_dep.partial_dependency(includes: true, compile_args: true),
+)
+
+# The program finds rtcblas's routines by name, so it holds and exports them all.
 rtc_bench = executable(
   'rtc-bench',
-  files('cases.c', 'costs.c', 'main.c', 'measure.c', 'ours.c', 'peer.c', 'problem.c', 'verify.c'),
-  dependencies: rtcblas_internal_dep,
+  files(
+    'call.c',
+    'cases.c',
+    'checks.c',
+    'libraries.c',
+    'main.c',
+    'measure.c',
+    'numbers.c',
+    'problem.c',
+    'reason.c',
+    'report.c',
+    'routines.c',
+    'runtime.c',
+    'start_up.c',
+    'suites.c',
+  ),
+  include_directories: public_includes,
+  link_with: bench_costs,
+  link_whole: rtcblas_libraries.get_static_lib(),
+  dependencies: system_dependencies,
+  export_dynamic: true,
+  build_rpath: '$ORIGIN',
   install: true,
 )
+
+# nvcc is slow, so this peer is built on request: ninja -C build tools/bench/rtc-bench-cub.so
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: false)
+if nvcc.found()
+  custom_target(
+    'rtc-bench-cub',
+    input: 'cub.cu',
+    output: 'rtc-bench-cub.so',
+    command: [
+      [nvcc, '-O3', '-std=c++17', '-shared', '-Xcompiler=-fPIC', '@INPUT@', '-o', '@OUTPUT@'],
+      '-gencode=arch=compute_75,code=compute_75',
+      '-gencode=arch=compute_80,code=sm_80',
+      '-gencode=arch=compute_90,code=[sm_90,compute_90]',
+    ],
+  )
+endif

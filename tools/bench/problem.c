@@ -1,194 +1,195 @@
-/* A case's data: random numbers that the host can look up without reading the device. */
+/* A case's data, laid out in the device's one allocation. */
 #include "bench.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define PHASE_PER_BUFFER 50021
-#define PARAM_LENGTH 5
+#define PHASE_PER_OPERAND 5003
+#define ALIGNMENT 512 /* as the vendors' allocators give */
+#define MOST_COPIES 512
 
-/* One period of the data in each real type. */
-static union {
-    uint16_t b16[2 * DATA_PERIOD];
-    float f32[2 * DATA_PERIOD];
-    double f64[2 * DATA_PERIOD];
-} pools[RTC_TYPE_F64 + 1];
-
-static enum rtc_type real_type(enum rtc_type type)
+rtcblas_status device_open(struct device *device)
 {
-    return rtc_types[type].real_bytes == 2   ? type
-           : rtc_types[type].real_bytes == 4 ? RTC_TYPE_F32
-                                             : RTC_TYPE_F64;
+    *device = (struct device){0};
+    TRY(rtcblas_create(&device->handle));
+    TRY(rtcblas_get_device_info(device->handle, &device->info));
+    return runtime_load(&device->info);
 }
 
-/* 16-bit numbers are cut short, not rounded, and must be in the normal range. */
-static void write_real(enum rtc_type type, void *reals, size_t index, double value)
+rtcblas_status device_close(struct device *device)
 {
-    const float narrow = (float)value;
-    uint32_t bits = 0;
-    memcpy(&bits, &narrow, sizeof bits);
-    if (real_type(type) == RTC_TYPE_F64)
-        ((double *)reals)[index] = value;
-    else if (real_type(type) == RTC_TYPE_F32)
-        ((float *)reals)[index] = narrow;
-    else if (type == RTC_TYPE_BF16)
-        ((uint16_t *)reals)[index] = (uint16_t)(bits >> 16);
-    else
-        ((uint16_t *)reals)[index] =
-            (uint16_t)((bits >> 16 & 0x8000U) | ((bits & 0x7fffffffU) - (112U << 23)) >> 13);
+    TRY(rtcblas_free(device->handle, device->memory));
+    return rtcblas_destroy(device->handle);
 }
 
-double read_real(enum rtc_type type, const void *reals, size_t index)
+static rtcblas_status device_reserve(struct device *device, size_t bytes)
 {
-    if (rtc_types[type].real_bytes != 2)
-        return real_type(type) == RTC_TYPE_F64 ? ((const double *)reals)[index]
-                                               : ((const float *)reals)[index];
-    const unsigned bits = ((const uint16_t *)reals)[index],
-                   fraction_bits = type == RTC_TYPE_F16 ? 10 : 7;
-    const int field = (int)((bits & 0x7fffU) >> fraction_bits),
-              bias = type == RTC_TYPE_F16 ? 15 : 127;
-    const double fraction = ldexp(bits & ((1U << fraction_bits) - 1), -(int)fraction_bits);
-    return (bits >> 15 ? -1 : 1) * ldexp(fraction + (field > 0), (field > 0 ? field : 1) - bias);
+    void *memory = NULL;
+    if (bytes <= device->bytes)
+        return rtcblas_status_success;
+    TRY(rtcblas_free(device->handle, device->memory));
+    device->memory = NULL;
+    device->bytes = 0;
+    TRY(rtcblas_malloc(device->handle, &memory, bytes + ALIGNMENT));
+    device->memory = memory;
+    device->bytes = bytes;
+    return rtcblas_status_success;
 }
 
-/* Positive, as rotmg's weights must be; rot and her2 soon mix the signs. Each pool is stored twice
- * over, so that a whole period can be read from any phase. */
-static const void *pool_of(enum rtc_type type)
+static size_t aligned(size_t bytes)
 {
-    static bool filled;
-    unsigned short state[3] = {1, 2, 3};
-    for (size_t i = 0; i < DATA_PERIOD && !filled; i++) {
-        const double value = 0.001 + erand48(state);
-        for (enum rtc_type each = 0; each < RTC_COUNT(pools); each++) {
-            write_real(each, &pools[each], i, value);
-            write_real(each, &pools[each], i + DATA_PERIOD, value);
-        }
-    }
-    filled = true;
-    return &pools[real_type(type)];
+    return (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-double initial_value(const struct problem *problem, size_t buffer, uint64_t index)
+static bool is_on_device(const struct problem *problem, int operand)
 {
-    return read_real(problem->c.type, pool_of(problem->c.type),
-                     (index + buffer * PHASE_PER_BUFFER) % DATA_PERIOD);
+    return problem->operands[operand].step > 0;
+}
+
+double initial_value(const struct problem *problem, int operand, uint64_t index)
+{
+    return data_value(problem->operands[operand].format.real,
+                      index + (uint64_t)operand * PHASE_PER_OPERAND);
+}
+
+/* One period is uploaded, and doubled on the device until it fills every copy. */
+static rtcblas_status fill(const struct problem *problem, int which)
+{
+    const struct operand *operand = &problem->operands[which];
+    rtcblas_handle handle = problem->device->handle;
+    const size_t period = DATA_PERIOD * reals[operand->format.real].bytes;
+    const size_t bytes = (size_t)(problem->copies - 1) * operand->step +
+                         (size_t)(problem->c.batch * operand->stride) * bytes_of(operand->format);
+    size_t done = period < bytes ? period : bytes;
+    TRY(rtcblas_upload(handle, operand->data,
+                       data_period(operand->format.real, (size_t)which * PHASE_PER_OPERAND), done));
+    for (; done < bytes; done *= 2)
+        TRY(rtcblas_copy_device(handle, operand->data + done, operand->data,
+                                done < bytes - done ? done : bytes - done));
+    return rtcblas_status_success;
 }
 
 rtcblas_status problem_reset(const struct problem *problem)
 {
-    rtcblas_handle handle = problem->handle;
-    const size_t real_bytes = rtc_types[problem->c.type].real_bytes;
-    for (size_t i = 0; i < problem->buffer_count; i++) {
-        const struct buffer *buffer = &problem->buffers[i];
-        const char *period =
-            (const char *)pool_of(problem->c.type) + i * PHASE_PER_BUFFER * real_bytes;
-        size_t done =
-            DATA_PERIOD * real_bytes < buffer->bytes ? DATA_PERIOD * real_bytes : buffer->bytes;
-        RTC_TRY(rtcblas_upload(handle, buffer->data, period, done));
-        for (; done < buffer->bytes; done *= 2)
-            RTC_TRY(RTC_DEVICE(handle, copy, buffer->data + done, buffer->data,
-                               done < buffer->bytes - done ? done : buffer->bytes - done,
-                               RTC_WITHIN_DEVICE, NULL));
-    }
+    for (int i = 0; i < MOST_ARGUMENTS; i++)
+        if (is_on_device(problem, i))
+            TRY(fill(problem, i));
+    TRY(plant_all(problem));
+    return rtcblas_synchronize(problem->device->handle);
+}
+
+/* The copy pushes the operands out, and the sum pushes out what the copy has yet to write back. */
+rtcblas_status flush_caches(const struct problem *problem)
+{
+    rtcblas_handle handle = problem->device->handle;
+    const size_t half = problem->device->flush_bytes / 2;
+    float *sum = (float *)problem->workspace;
+    TRY(rtcblas_copy_device(handle, problem->flush + half, problem->flush, half));
+    TRY(rtcblas_set_pointer_mode(handle, rtcblas_pointer_mode_device));
+    TRY(rtcblas_snrm2(handle, (int64_t)(half / sizeof *sum), (float *)problem->flush, 1, sum));
+    TRY(rtcblas_set_pointer_mode(handle, (rtcblas_pointer_mode)problem->device_mode));
     return rtcblas_synchronize(handle);
 }
 
-static rtcblas_status add_buffer(struct problem *problem, int64_t stride, int shift)
+/* Returns the shift of its first element, in bytes. */
+static size_t describe_operand(struct problem *problem, int which, int vectors_before)
 {
-    struct buffer *buffer = &problem->buffers[problem->buffer_count++];
-    const size_t batch = (size_t)problem->c.batch,
-                 item_bytes = (size_t)stride * problem->element_bytes;
-    const size_t shift_bytes = (size_t)shift * problem->element_bytes;
-    buffer->stride = stride;
-    buffer->bytes = batch * item_bytes;
-    RTC_TRY(rtcblas_malloc(problem->handle, &buffer->allocation, buffer->bytes + shift_bytes));
-    buffer->data = (char *)buffer->allocation + shift_bytes;
-    if (problem->c.form != POINTERS)
-        return rtcblas_status_success;
+    const struct bench_case *c = &problem->c;
+    const struct argument *argument = &c->routine->arguments[which];
+    struct operand *operand = &problem->operands[which];
+    size_t shift = 0;
+    operand->format = format_of(argument, c->type);
+    switch (argument->kind) {
+    case VECTOR:
+        operand->inc = vectors_before ? c->incy : c->incx;
+        operand->stride = c->n * llabs(operand->inc);
+        shift = (size_t)(vectors_before ? c->shift_y : c->shift_x) * bytes_of(operand->format);
+        break;
+    case TRIANGLE:
+        operand->inc = c->n + c->padding;
+        operand->stride = c->n * operand->inc;
+        break;
+    case NUMBERS:
+        operand->stride = argument->count;
+        problem->device_mode = true;
+        break;
+    case RESULT:
+    case INDEX:
+        operand->stride = !c->host_result;
+        problem->device_mode = !c->host_result;
+        break;
+    case SCALAR:
+        for (size_t i = 0; i < (operand->format.width == 2 ? 2 : COUNT(argument->value)); i++)
+            write_real(operand->format.real, operand->host, i,
+                       operand->format.width == 2 ? argument->complex_value[i]
+                                                  : argument->value[i]);
+        break;
+    case NO_MORE:
+    case LENGTH:
+    case UPLO:
+        break;
+    }
+    operand->data = (char *)operand->host;
+    operand->step =
+        aligned(shift + (size_t)(c->batch * operand->stride) * bytes_of(operand->format));
+    return shift;
+}
 
-    RTC_TRY(rtcblas_malloc(problem->handle, &buffer->pointers, batch * sizeof(void *)));
-    void **pointers = malloc(batch * sizeof *pointers);
+/* An array of pointers for each copy, end to end. */
+static rtcblas_status upload_pointers(const struct problem *problem, const struct operand *operand)
+{
+    const size_t batch = (size_t)problem->c.batch, count = batch * (size_t)problem->copies;
+    void **pointers = malloc(count * sizeof *pointers);
     if (!pointers)
-        return rtc_out_of_memory();
-    for (size_t item = 0; item < batch; item++)
-        pointers[item] = buffer->data + item * item_bytes;
-    const rtcblas_status status =
-        rtcblas_upload(problem->handle, buffer->pointers, pointers, batch * sizeof *pointers);
+        return fail(memory_error, "out of host memory");
+    for (size_t i = 0; i < count; i++)
+        pointers[i] = operand->data + i / batch * operand->step +
+                      i % batch * (size_t)operand->stride * bytes_of(operand->format);
+    const rtcblas_status status = rtcblas_upload(problem->device->handle, operand->pointers,
+                                                 pointers, count * sizeof *pointers);
     free(pointers);
     return status;
 }
 
-/* Rotations keep the data's size however often they are applied. */
-static void set_scalars(struct problem *problem)
+static char *take(char **next, size_t bytes)
 {
-    const enum rtc_type type = problem->c.type;
-    const double rotm[] = {-1, 0.6, -0.8, 0.8, 0.6}, alpha[] = {0.5, 0.25, 1, 1, 1};
-    const double rot[] = {0.6, 1, rtc_types[type].scalar_width == 2 ? 0.48 : 0.8, 0.64, 1};
-    const double *values = problem->c.routine == rtcblas_routine_rotm  ? rotm
-                           : problem->c.routine == rtcblas_routine_rot ? rot
-                                                                       : alpha;
-    for (size_t i = 0; i < RTC_COUNT(problem->scalars); i++)
-        write_real(type, problem->scalars, i, values[i]);
-    problem->c_or_alpha = problem->scalars;
-    problem->s = (const char *)problem->scalars + 2 * (size_t)rtc_types[type].real_bytes;
+    char *start = *next;
+    *next += bytes;
+    return start;
 }
 
-rtcblas_status problem_create(rtcblas_handle handle, struct bench_case c, struct problem *problem)
+rtcblas_status problem_create(struct device *device, struct bench_case c, struct problem *problem)
 {
-    const struct rtc_type_info *type = &rtc_types[c.type];
+    size_t shifts[MOST_ARGUMENTS], per_copy = 0;
     c.incx = c.incx ? c.incx : 1;
     c.incy = c.incy ? c.incy : 1;
     c.batch = c.batch ? c.batch : 1;
-    *problem = (struct problem){
-        .c = c,
-        .handle = handle,
-        .element_bytes = rtc_element_bytes(c.type),
-        .lda = c.n + c.padding,
-        .device_mode = c.routine == rtcblas_routine_rotmg ||
-                       (c.routine == rtcblas_routine_nrm2 && !c.host_result),
-    };
-    set_scalars(problem);
-    RTC_TRY(rtcblas_set_pointer_mode(handle, (rtcblas_pointer_mode)problem->device_mode));
-    if (c.routine == rtcblas_routine_rotmg) {
-        for (size_t i = 0; i < MOST_OPERANDS; i++)
-            RTC_TRY(add_buffer(problem, i == MOST_OPERANDS - 1 ? PARAM_LENGTH : 1, 0));
-        return rtcblas_status_success;
+    *problem = (struct problem){.c = c, .device = device, .copies = 1};
+    for (int i = 0, vectors = 0; i < MOST_ARGUMENTS; i++) {
+        shifts[i] = describe_operand(problem, i, vectors);
+        per_copy += problem->operands[i].step;
+        vectors += c.routine->arguments[i].kind == VECTOR;
     }
-    RTC_TRY(add_buffer(problem, c.n * llabs(c.incx), c.shift_x));
-    if (c.routine == rtcblas_routine_nrm2) {
-        problem->result = &problem->host_result;
-        return c.host_result
-                   ? rtcblas_status_success
-                   : rtcblas_malloc(handle, &problem->result, (size_t)c.batch * type->real_bytes);
+    while (c.cold && problem->copies < MOST_COPIES &&
+           (size_t)problem->copies * per_copy < 2 * device->flush_bytes)
+        problem->copies *= 2;
+
+    const size_t copies = (size_t)problem->copies, flush_bytes = c.cold ? device->flush_bytes : 0;
+    const size_t pointer_bytes =
+        c.form == POINTERS ? aligned(copies * (size_t)c.batch * sizeof(void *)) : 0;
+    TRY(device_reserve(device, WORKSPACE_BYTES + flush_bytes + copies * per_copy +
+                                   MOST_ARGUMENTS * pointer_bytes));
+    char *next = device->memory + (-(uintptr_t)device->memory) % ALIGNMENT;
+    problem->workspace = take(&next, WORKSPACE_BYTES);
+    problem->flush = take(&next, flush_bytes);
+    for (int i = 0; i < MOST_ARGUMENTS; i++) {
+        struct operand *operand = &problem->operands[i];
+        if (!is_on_device(problem, i))
+            continue;
+        operand->data = take(&next, copies * operand->step) + shifts[i];
+        if (c.form == POINTERS && c.routine->arguments[i].kind < RESULT) {
+            operand->pointers = take(&next, pointer_bytes);
+            TRY(upload_pointers(problem, operand));
+        }
     }
-    RTC_TRY(add_buffer(problem, c.n * llabs(c.incy), c.shift_y));
-    if (rtc_routines[c.routine].increments == RTC_BESIDE_MATRIX)
-        RTC_TRY(add_buffer(problem, problem->lda * c.n, 0));
     return rtcblas_status_success;
-}
-
-void problem_destroy(struct problem *problem)
-{
-    for (size_t i = 0; i < problem->buffer_count; i++) {
-        (void)rtcblas_free(problem->handle, problem->buffers[i].allocation);
-        (void)rtcblas_free(problem->handle, problem->buffers[i].pointers);
-    }
-    if (problem->result != &problem->host_result)
-        (void)rtcblas_free(problem->handle, problem->result);
-}
-
-/* Pointer arrays and the gaps of strided vectors do not count. */
-double bytes_needed(const struct bench_case *c)
-{
-    const struct rtc_type_info *type = &rtc_types[c->type];
-    const double n = (double)c->n;
-    double reals = 4 * n * type->width;
-    if (c->routine == rtcblas_routine_nrm2)
-        reals = n * type->width + 1;
-    else if (c->routine == rtcblas_routine_rotmg)
-        reals = 4 + 3 + 3; /* read; d1, d2 and x1 written; the flag and two entries of H */
-    else if (rtc_routines[c->routine].increments == RTC_BESIDE_MATRIX)
-        reals = (n * (n + 1) + 2 * n) * type->width;
-    return reals * type->real_bytes * (double)(c->batch ? c->batch : 1);
 }

@@ -1,0 +1,151 @@
+/* rtcblas and its peers, whose functions are all found by name. */
+#include "bench.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ROCBLAS_NUMBERS                                                                    \
+    .upper = rtcblas_fill_upper, .lower = rtcblas_fill_lower,                              \
+    .datatypes = {rtcblas_datatype_f16_r, rtcblas_datatype_bf16_r, rtcblas_datatype_f32_r, \
+                  rtcblas_datatype_f64_r}
+
+/* clang-format off */
+static struct library ours = {
+    "rtcblas", NATIVE, .prefix = "rtcblas_", .suffix = "", .ex_suffix = "_ex",
+    .create = "rtcblas_create", .destroy = "rtcblas_destroy", .set_stream = "rtcblas_set_stream",
+    .set_pointer_mode = "rtcblas_set_pointer_mode", ROCBLAS_NUMBERS};
+
+static struct library peers[] = {
+    {"rocBLAS", VENDOR, rtcblas_backend_hip,
+     {"librocblas.so.5", "librocblas.so.4", "librocblas.so.3", "librocblas.so.0"},
+     "ROCM_PATH", "/opt/rocm", .prefix = "rocblas_", .suffix = "", .ex_suffix = "_ex",
+     .create = "rocblas_create_handle", .destroy = "rocblas_destroy_handle",
+     .set_stream = "rocblas_set_stream", .set_pointer_mode = "rocblas_set_pointer_mode",
+     .set_workspace = "rocblas_set_workspace",
+     ROCBLAS_NUMBERS, .unsupported = rtcblas_status_not_implemented},
+    {"cuBLAS", VENDOR, rtcblas_backend_cuda, {"libcublas.so.13", "libcublas.so.12"},
+     "CUDA_HOME", "/usr/local/cuda",
+     .prefix = "cublas", .suffix = "_v2", .ex_suffix = "Ex", .capitals = true,
+     .create = "cublasCreate_v2", .destroy = "cublasDestroy_v2", .set_stream = "cublasSetStream_v2",
+     .set_pointer_mode = "cublasSetPointerMode_v2", .set_workspace = "cublasSetWorkspace_v2",
+     .upper = 1, .lower = 0, .datatypes = {2, 14, 0, 1}, .unsupported = 15},
+    {"CUB", VENDOR, rtcblas_backend_cuda, {"rtc-bench-cub.so"},
+     .prefix = "cub_", .suffix = "", .ex_suffix = "_ex",
+     .create = "cub_create", .destroy = "cub_destroy", .set_stream = "cub_set_stream",
+     .unsupported = -1, .graphs_only = true, .gives_squares = true},
+    {"OpenBLAS", FORTRAN, rtcblas_backend_cpu, {"libopenblas.so.0"},
+     "OPENBLAS_ROOT", "/opt/OpenBLAS",
+     .prefix = "", .suffix = "_", .ex_suffix = "_ex", .upper = 'U', .lower = 'L'},
+};
+/* clang-format on */
+
+function find_function(void *symbols, const char *name)
+{
+    void *symbol = dlsym(symbols, name);
+    function found = NULL;
+    memcpy(&found, &symbol, sizeof found);
+    return found;
+}
+
+/* Wherever the loader finds it, else below the vendor's folder. */
+static void *open_library(const struct library *library)
+{
+    const char *chosen = library->root_variable ? getenv(library->root_variable) : NULL;
+    const char *root = chosen ? chosen : library->default_root, *folders[] = {"lib64", "lib"};
+    void *symbols = NULL;
+    for (const char *const *file = library->files; *file && !symbols; file++) {
+        symbols = dlopen(*file, RTLD_NOW | RTLD_LOCAL);
+        for (size_t i = 0; i < COUNT(folders) && root && !symbols; i++) {
+            char path[PATH_MAX];
+            (void)snprintf(path, sizeof path, "%s/%s/%s", root, folders[i], *file);
+            symbols = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+        }
+    }
+    return symbols;
+}
+
+void load_libraries(const struct device *device, struct library *loaded[MOST_PEERS + 2])
+{
+    /* OpenBLAS's idle threads would spin through our turn; this lets them for 2^20 cycles. */
+    setenv("OPENBLAS_THREAD_TIMEOUT", "20", 0);
+    *loaded++ = our_library(device);
+    for (struct library *peer = peers; peer < peers + COUNT(peers); peer++)
+        if (peer->backend == device->info.backend && (peer->symbols = open_library(peer)))
+            *loaded++ = peer;
+    *loaded = NULL;
+}
+
+struct library *our_library(const struct device *device)
+{
+    ours.symbols = RTLD_DEFAULT;
+    ours.handle = device->handle;
+    return &ours;
+}
+
+function find_case(const struct library *library, const struct bench_case *c)
+{
+    static const char *const forms[] = {"", "_strided_batched", "_batched"};
+    const bool is_ex = !types[c->type].prefix;
+    const bool fits_int = c->n < INT_MAX && llabs(c->incx) < INT_MAX && llabs(c->incy) < INT_MAX;
+    struct text name;
+    if (library->convention != NATIVE && (c->form != PLAIN || !fits_int))
+        return NULL;
+    if (library->graphs_only && !c->graph)
+        return NULL;
+    (void)snprintf(name.text, sizeof name.text, "%s%s%s%s", library->prefix,
+                   is_ex ? c->routine->name : blas_name(c), forms[c->form],
+                   is_ex ? library->ex_suffix : library->suffix);
+    char *first = &name.text[strlen(library->prefix)];
+    if (library->capitals)
+        *first = (char)toupper((unsigned char)*first);
+    return find_function(library->symbols, name.text);
+}
+
+rtcblas_status library_status(const struct library *library, int returned)
+{
+    if (returned == 0 || library->convention == NATIVE)
+        return (rtcblas_status)returned;
+    return returned == library->unsupported
+               ? fail(not_implemented, "it has no such case")
+               : fail(device_error, "%s returned status %d", library->name, returned);
+}
+
+/* The body of a function that calls one of the library's, unless the library needs none. */
+#define FORWARD(field, parameters, ...)                                             \
+    if (!library->field)                                                            \
+        return rtcblas_status_success;                                              \
+    const function found = find_function(library->symbols, library->field);         \
+    return found ? library_status(library, ((int(*) parameters)found)(__VA_ARGS__)) \
+                 : fail(internal_error, "%s has no %s", library->name, library->field)
+
+rtcblas_status library_create(const struct library *library, void **handle)
+{
+    FORWARD(create, (void **), handle);
+}
+
+rtcblas_status library_destroy(const struct library *library, void *handle)
+{
+    FORWARD(destroy, (void *), handle);
+}
+
+static rtcblas_status set_pointer_mode(const struct library *library, void *handle, int mode)
+{
+    FORWARD(set_pointer_mode, (void *, int), handle, mode);
+}
+
+static rtcblas_status set_workspace(const struct library *library, void *handle, void *workspace)
+{
+    FORWARD(set_workspace, (void *, void *, size_t), handle, workspace, WORKSPACE_BYTES);
+}
+
+/* Without a workspace, a peer would put nodes that allocate in its graph. */
+rtcblas_status library_prepare(const struct library *library, void *handle,
+                               const struct problem *problem)
+{
+    TRY(set_pointer_mode(library, handle, problem->device_mode));
+    return problem->c.graph ? set_workspace(library, handle, problem->workspace)
+                            : rtcblas_status_success;
+}

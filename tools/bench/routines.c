@@ -1,0 +1,94 @@
+/* One row for each routine. rtcblas and its peers take the arguments in the same order. */
+#include "bench.h"
+
+#include <string.h>
+
+/* clang-format off */
+#define SD(name) [F32] = "s" name, [F64] = "d" name
+#define CZ(name) [C32] = "c" name, [C64] = "z" name
+#define SDCZ(name) SD(name), CZ(name)
+#define REAL_RESULTS(name) SD(name), [C32] = "sc" name, [C64] = "dz" name
+#define INDICES(name) [F32] = "is" name, [F64] = "id" name, [C32] = "ic" name, [C64] = "iz" name
+#define REAL_SCALARS(name) [C32R] = "cs" name, [C64R] = "zd" name
+#define HALVES(name) [F16] = name "_ex", [BF16] = name "_ex"
+#define WIDER_SCALARS(name) [F16S] = name "_ex", [BF16S] = name "_ex"
+
+#define N {.kind = LENGTH}
+#define READ {VECTOR, .moves = 1}
+#define WRITTEN {VECTOR, .moves = 1}
+#define UPDATED {VECTOR, .moves = 2}
+#define SUM {RESULT, .moves = 1}
+#define REAL_SUM {RESULT, .moves = 1, .is_real = true}
+#define ALPHA {SCALAR, .value = {0.5}, .complex_value = {0.5, 0.25}}
+#define NUMBER(how_often) {NUMBERS, .moves = (how_often), .count = 1}
+#define RANK_2 {{.kind = UPLO}, N, ALPHA, READ, READ, {TRIANGLE, .moves = 2}}
+
+/* The scalars of scal and of the rotations keep the data's size however often they are applied. */
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): the names are joined on purpose */
+const struct routine routines[] = {
+    {"nrm2", {HALVES("nrm2"), REAL_RESULTS("nrm2")}, {N, READ, REAL_SUM}, .check = check_nrm2},
+    {"rot", {HALVES("rot"), SDCZ("rot"), REAL_SCALARS("rot")},
+     {N, UPDATED, UPDATED, {SCALAR, .is_real = true, .value = {0.6}},
+      {SCALAR, .value = {0.8}, .complex_value = {0.48, 0.64}}}, .check = check_rot},
+    {"rotm", {SD("rotm")}, {N, UPDATED, UPDATED, {SCALAR, .value = {-1, 0.6, -0.8, 0.8, 0.6}}},
+     .check = check_rotm, .plain_only = true},
+    {"rotg", {SDCZ("rotg")},
+     {NUMBER(2), NUMBER(2), {NUMBERS, .moves = 1, .is_real = true, .count = 1}, NUMBER(1)},
+     .check = check_rotg},
+    /* Of param, the flag and two entries of H are written. */
+    {"rotmg", {SD("rotmg")},
+     {NUMBER(2), NUMBER(2), NUMBER(2), NUMBER(1), {NUMBERS, .moves = 3, .count = 5}},
+     .check = check_rotmg},
+    {"her2", {CZ("her2")}, RANK_2, .check = check_her2},
+    {"syr2", {SDCZ("syr2")}, RANK_2, .check = check_syr2},
+    {"axpy", {HALVES("axpy"), SDCZ("axpy"), [F16H] = "haxpy", WIDER_SCALARS("axpy")},
+     {N, ALPHA, READ, UPDATED}, .check = check_axpy},
+    {"scal", {HALVES("scal"), SDCZ("scal"), REAL_SCALARS("scal"), WIDER_SCALARS("scal")},
+     {N, {SCALAR, .value = {-1}, .complex_value = {0.6, 0.8}}, UPDATED},
+     .check = check_scal, .forwards_only = true},
+    {"copy", {SDCZ("copy")}, {N, READ, WRITTEN}, .check = check_copy},
+    {"swap", {SDCZ("swap")}, {N, UPDATED, UPDATED}, .check = check_swap},
+    {"dot", {HALVES("dot"), SD("dot"), CZ("dotu"), [F16H] = "hdot", [F32D] = "dot_ex"},
+     {N, READ, READ, SUM}, .check = check_dot},
+    {"dotc", {CZ("dotc")}, {N, READ, READ, SUM}, .check = check_dotc},
+    {"asum", {REAL_RESULTS("asum")}, {N, READ, REAL_SUM}, .check = check_asum,
+     .forwards_only = true},
+    {"amax", {INDICES("amax")}, {N, READ, {INDEX, .moves = 1}}, .check = check_extreme,
+     .plant = plant_largest, .forwards_only = true},
+    {"amin", {INDICES("amin")}, {N, READ, {INDEX, .moves = 1}}, .check = check_extreme,
+     .plant = plant_smallest, .forwards_only = true},
+};
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
+/* clang-format on */
+const size_t routine_count = COUNT(routines);
+
+const struct routine *find_routine(const char *name)
+{
+    for (size_t i = 0; i < routine_count; i++)
+        if (strcmp(name, routines[i].name) == 0)
+            return &routines[i];
+    return NULL;
+}
+
+int count_arguments(const struct routine *routine, enum kind kind)
+{
+    int count = 0;
+    for (int i = 0; i < MOST_ARGUMENTS; i++)
+        count += routine->arguments[i].kind == kind;
+    return count;
+}
+
+bool only_reads(const struct routine *routine)
+{
+    return count_arguments(routine, RESULT) + count_arguments(routine, INDEX) > 0;
+}
+
+struct format format_of(const struct argument *argument, enum type type)
+{
+    if (argument->kind == INDEX)
+        return (struct format){DOUBLE, 1}; /* as wide as an int64_t */
+    struct format format = argument->kind == SCALAR || argument->kind == RESULT ? types[type].scalar
+                                                                                : types[type].data;
+    format.width = argument->is_real ? 1 : format.width;
+    return format;
+}
