@@ -227,7 +227,7 @@ rtcblas_status flush_caches(const struct problem *problem);
 double initial_value(const struct problem *problem, int operand, uint64_t index);
 
 /* libraries.c */
-typedef void (*function)(void);
+typedef void (*any_function)(void);
 
 struct library { /* NOLINT(clang-analyzer-optin.performance.Padding): there are five */
     const char *name;
@@ -251,9 +251,9 @@ struct library { /* NOLINT(clang-analyzer-optin.performance.Padding): there are 
 struct library *our_library(const struct device *device);
 /* rtcblas, and then the back end's installed peers, which have no handle yet; a null follows. */
 void load_libraries(const struct device *device, struct library *loaded[MOST_PEERS + 2]);
-function find_function(void *symbols, const char *name);
+any_function find_function(void *symbols, const char *name);
 /* Null if the library lacks the case's routine, type or form. */
-function find_case(const struct library *library, const struct bench_case *c);
+any_function find_case(const struct library *library, const struct bench_case *c);
 /* Turns what the library returned into a status, not_implemented if it has no such case. */
 rtcblas_status library_status(const struct library *library, int returned);
 rtcblas_status library_create(const struct library *library, void **handle);
@@ -269,7 +269,7 @@ rtcblas_status library_prepare(const struct library *library, void *handle,
 struct call {
     const struct library *library;
     const struct problem *problem;
-    function function;
+    any_function function;
     uintptr_t words[MOST_WORDS];
     size_t steps[MOST_WORDS]; /* what a word grows by from one copy to the next */
     int integers[MOST_WORDS]; /* for Fortran's words to point at */

@@ -42,10 +42,10 @@ static struct library peers[] = {
 };
 /* clang-format on */
 
-function find_function(void *symbols, const char *name)
+any_function find_function(void *symbols, const char *name)
 {
     void *symbol = dlsym(symbols, name);
-    function found = NULL;
+    any_function found = NULL;
     memcpy(&found, &symbol, sizeof found);
     return found;
 }
@@ -85,7 +85,7 @@ struct library *our_library(const struct device *device)
     return &ours;
 }
 
-function find_case(const struct library *library, const struct bench_case *c)
+any_function find_case(const struct library *library, const struct bench_case *c)
 {
     static const char *const forms[] = {"", "_strided_batched", "_batched"};
     const bool is_ex = !types[c->type].prefix;
@@ -117,7 +117,7 @@ rtcblas_status library_status(const struct library *library, int returned)
 #define FORWARD(field, parameters, ...)                                             \
     if (!library->field)                                                            \
         return rtcblas_status_success;                                              \
-    const function found = find_function(library->symbols, library->field);         \
+    const any_function found = find_function(library->symbols, library->field);     \
     return found ? library_status(library, ((int(*) parameters)found)(__VA_ARGS__)) \
                  : fail(internal_error, "%s has no %s", library->name, library->field)
 

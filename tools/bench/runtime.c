@@ -44,8 +44,8 @@ static rtcblas_status outcome(int error, const char *name)
 /* Makes the device's primary context, which rtcblas is using, this thread's. */
 static rtcblas_status enter_context(void *symbols, int device)
 {
-    const function retain = find_function(symbols, "cuDevicePrimaryCtxRetain");
-    const function set_current = find_function(symbols, "cuCtxSetCurrent");
+    const any_function retain = find_function(symbols, "cuDevicePrimaryCtxRetain");
+    const any_function set_current = find_function(symbols, "cuCtxSetCurrent");
     void *context = NULL;
     if (!retain || !set_current)
         return fail(no_device, "the driver has no primary contexts");
