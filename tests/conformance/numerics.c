@@ -62,6 +62,90 @@ static void the_first_bad_index_is_named(void **state)
     }
 }
 
+/* Scalars, param and results steer a routine or come of it, and are left alone. */
+static bool is_scanned(struct parameter p, enum access access)
+{
+    return p.role <= AS_REAL_NUMBER && (p.access & access);
+}
+
+/* The last real of the last item's last element, or for a triangle of the first column's. */
+static void spoil(struct example *e, int which, long double value)
+{
+    const enum role role = e->routine->operands[which].role;
+    const int64_t at = role == AS_VECTOR     ? vector_index(e->n, e->operands[which].inc, e->n - 1)
+                       : role == AS_TRIANGLE ? e->n - 1
+                                             : 0;
+    array_set(&e->arrays[which], e->layout.batch - 1, (at + 1) * e->arrays[which].width - 1, value);
+    array_send(&e->arrays[which]);
+}
+
+static void expect_finding(const struct example *e, int which, const char *stage, const char *text)
+{
+    const struct parameter p = e->routine->operands[which];
+    char wanted[100];
+    snprintf(wanted, sizeof wanted, ": %s %s%s%s is NaN", stage, p.name,
+             p.role == AS_VECTOR     ? "[4]"
+             : p.role == AS_TRIANGLE ? "[4,0]"
+                                     : "",
+             e->layout.batch > 1 ? " of batch item 2" : "");
+    EXPECT_TEXT(text, wanted);
+}
+
+static void for_each_example(void (*check)(struct example))
+{
+    for (const struct routine *const *routine = routines; *routine; routine++)
+        for (int t = 0; t < count_types(*routine); t++)
+            for (enum form form = PLAIN; form <= STRIDED; form++) {
+                const struct type *type = (*routine)->types[t];
+                const struct layout l = {type, form, form == PLAIN ? 1 : 3, plain(type).ex, true};
+                const int64_t inc = random_increment(false);
+                check(example_make(*routine, l, 5, (*routine)->forwards_only ? llabs(inc) : inc));
+            }
+}
+
+static void check_inputs(struct example e)
+{
+    set_mode(STOP);
+    for (int i = 0; i < e.count; i++) {
+        if (!is_scanned(e.routine->operands[i], READ))
+            continue;
+        spoil(&e, i, NAN);
+        EXPECT(check_numerics_fail, example_call(&e));
+        expect_finding(&e, i, "input", rtcblas_last_error());
+        for (int each = 0; each < e.count; each++) {
+            array_fetch(&e.arrays[each]);
+            assert_memory_equal(e.arrays[each].after, e.arrays[each].before, e.arrays[each].bytes);
+        }
+        spoil(&e, i, 1);
+    }
+    OK(example_call(&e)); /* though what is only written holds NaNs, as do all the gaps */
+    example_free(&e, NULL);
+}
+
+static void every_input_is_scanned(void **state)
+{
+    for_each_example(check_inputs);
+}
+
+/* A warning does not stop the call, so NaNs in all the inputs reach all the outputs. */
+static void check_outputs(struct example e)
+{
+    for (int i = 0; i < e.count; i++)
+        if (is_scanned(e.routine->operands[i], READ))
+            spoil(&e, i, NAN);
+    set_mode(WARN);
+    OK(example_call(&e));
+    for (int i = 0; i < e.count; i++)
+        if (is_scanned(e.routine->operands[i], WRITTEN))
+            expect_finding(&e, i, "output", reports);
+    example_free(&e, NULL);
+}
+
+static void every_output_is_scanned(void **state)
+{
+    for_each_example(check_outputs);
+}
+
 static rtcblas_status rotate(unsigned mode, double x0, double y0, bool expect_change)
 {
     struct array x = VECTOR(&F32, 0, x0), y = VECTOR(&F32, 0, y0), one = SCALARS(&F32, 1);
@@ -141,6 +225,8 @@ int test_numerics(void)
 {
     const struct CMUnitTest tests[] = {
         IN_BOTH_MODES(the_first_bad_index_is_named),
+        IN_BOTH_MODES(every_input_is_scanned),
+        IN_BOTH_MODES(every_output_is_scanned),
         IN_BOTH_MODES(each_mode_does_its_part),
         IN_BOTH_MODES(only_the_used_triangle_is_scanned),
         IN_BOTH_MODES(generators_are_scanned_where_their_numbers_are),

@@ -1,88 +1,54 @@
 /* The same call gives the same bits. */
 #include "suites.h"
 
-enum routine {
-    NRM2,
-    ROT,
-    ROTM,
-    ROTG,
-    ROTMG,
-    HER2,
-    SYR2
-};
-
-#define OPERANDS 5
-
-static rtcblas_status call(enum routine routine, struct layout l, int64_t n,
-                           const struct operand *o)
+/* An accurate sum hides the order of its terms unless they cancel, so the second half of x undoes
+ * the first, and what is left of a dot product is its rounding errors. */
+static void fill(struct example *e, int which)
 {
-    const int64_t order = (int64_t)sqrt((double)n);
-    const struct layout many = {l.type, STRIDED, n / 5, false, false};
-    switch (routine) {
-    case NRM2:
-        return call_nrm2(l, n, o[0], o[1].data);
-    case ROT:
-        return call_rot(l, n, o[0], o[1], o[2].data, o[3].data);
-    case ROTM:
-        return call_rotm(l, n, o[0], o[1], o[2]);
-    case ROTG:
-        return call_rotg(many, o);
-    case ROTMG:
-        return call_rotmg(many, o);
-    default:
-        return call_rank2(l, routine == HER2, rtcblas_fill_lower, order, o[3].data, o[0], o[1],
-                          (struct operand){o[2].data, order, 0});
+    struct array *array = &e->arrays[which];
+    const int64_t half = array->stride / 2 * array->width;
+    for (int64_t real = 0; real < half; real++) {
+        const long double value = random_value(-(int)random_integer(0, 60));
+        array_set(array, 0, real, value);
+        array_set(array, 0, half + real, which == 0 ? -value : value);
     }
 }
 
-static void repeat(enum routine routine, const struct type *type, int64_t n)
+static void repeat(const struct routine *routine, const struct type *type)
 {
-    const int used = routine == NRM2 ? 2 : OPERANDS;
-    struct array arrays[OPERANDS];
-    struct operand operands[OPERANDS];
-    char *first[OPERANDS] = {NULL};
-    bool changed = false;
-    describe_case("routine %d, %s", routine, type->name);
-    for (int i = 0; i < used; i++)
-        arrays[i] = array_random_vector(plain(type), routine == NRM2 && i ? 1 : n, 1, 0);
-    for (int round = 0; round < rounds(100) + 1; round++) {
-        for (int i = 0; i < used; i++)
-            operands[i] = (struct operand){array_send(&arrays[i]), 1, 5};
-        OK(call(routine, plain(type), n, operands));
-        for (int i = 0; i < used; i++) {
-            array_fetch(&arrays[i]);
-            changed |= memcmp(arrays[i].after, arrays[i].before, arrays[i].bytes) != 0;
-            if (!first[i]) {
-                first[i] = arrays[i].after;
-                arrays[i].after = NULL;
-            } else if (memcmp(first[i], arrays[i].after, arrays[i].bytes) != 0) {
-                FAIL("operand %d differs in repeat %d", i, round);
-            }
-        }
+    const bool reduces = routine->operands[count_operands(routine) - 1].role >= AS_SUM;
+    const int64_t size =
+        least(element_budget() / 4, reduces && on_gpu() ? 1100000 : 150000) / 2 * 2;
+    const int64_t few = least(size, 4000);
+    const struct layout many = {type, STRIDED, few, false, false};
+    struct example e = has_role(routine, AS_NUMBER) ? example_make(routine, many, 1, 1)
+                       : has_role(routine, AS_TRIANGLE)
+                           ? example_make(routine, plain(type), 70, 1)
+                           : example_make(routine, plain(type), reduces ? size : few, 1);
+    char *outcome[MOST_OPERANDS];
+    for (int i = 0; i < e.count; i++)
+        if (routine->operands[i].role <= AS_TRIANGLE)
+            fill(&e, i);
+    for (int round = 0; round <= rounds(on_gpu() ? 100 : 4); round++) {
+        example_send(&e);
+        OK(example_call(&e));
+        if (round == 0)
+            example_remember(&e, outcome);
+        else
+            example_expect(&e, outcome);
     }
-    assert_true(changed);
-    for (int i = 0; i < used; i++) {
-        free(arrays[i].before);
-        arrays[i].before = first[i];
-        array_finish(&arrays[i]);
-    }
+    example_free(&e, outcome);
 }
 
-static void a_hundred_repeats_give_the_same_bits(void **state)
+static void repeats_give_the_same_bits(void **state)
 {
-    const int64_t long_n = least(element_budget() / 4, 1100000), n = least(long_n, 10000);
-    repeat(NRM2, &F32, long_n);
-    repeat(NRM2, &F64, long_n);
-    repeat(ROT, &C32, n);
-    repeat(ROTM, &F64, n);
-    repeat(ROTG, &C64, n);
-    repeat(ROTMG, &F32, n);
-    repeat(HER2, &C32, n);
-    repeat(SYR2, &F64, n);
+    for (const struct routine *const *routine = routines; *routine; routine++)
+        for (int t = 0; t < 2; t++)
+            repeat(*routine, (*routine)->types[t]);
 }
 
 int test_repeatability(void)
 {
-    const struct CMUnitTest tests[] = {IN_DEVICE_MODE(a_hundred_repeats_give_the_same_bits)};
+    const struct CMUnitTest tests[] = {IN_DEVICE_MODE(repeats_give_the_same_bits)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_CONFORMANCE_SUITES_H
 #define TESTS_CONFORMANCE_SUITES_H
 
-#include "support/calls.h"
+#include "support/routines.h"
 
 #include <complex.h>
 #include <inttypes.h>

@@ -15,6 +15,14 @@ const struct type C32 = {"c", DT(f32_c), DT(f32_c), DT(f32_r), 4, 2, 2, 24, -126
 const struct type C64 = {"z", DT(f64_c), DT(f64_c), DT(f64_r), 8, 2, 2, 53, -1022, 1023};
 const struct type C32R = {"cs", DT(f32_c), DT(f32_r), DT(f32_r), 4, 2, 1, 24, -126, 127};
 const struct type C64R = {"zd", DT(f64_c), DT(f64_r), DT(f64_r), 8, 2, 1, 53, -1022, 1023};
+const struct type F16S = {"f16s", DT(f16_r), DT(f32_r), DT(f16_r), 2, 1, 1, 11, -14, 15};
+const struct type BF16S = {"bf16s", DT(bf16_r), DT(f32_r), DT(bf16_r), 2, 1, 1, 8, -126, 127};
+const struct type F32D = {"f32d", DT(f32_r), DT(f64_r), DT(f32_r), 4, 1, 1, 24, -126, 127};
+
+const struct type *scalar_type(const struct type *type)
+{
+    return type == &F16S || type == &BF16S ? &F32 : type == &F32D ? &F64 : type;
+}
 
 static int exponent_of(const struct type *type, long double value)
 {
@@ -208,6 +216,11 @@ void array_finish(struct array *array)
             if (array->before[at] != array->after[at])
                 FAIL("byte %td of an operand was changed, and is none of the routine's outputs",
                      (ptrdiff_t)at - (ptrdiff_t)array->offset);
+    array_free(array);
+}
+
+void array_free(struct array *array)
+{
     release(array->on_host, array->memory);
     release(array->on_host, array->pointers);
     free(array->before);

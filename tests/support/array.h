@@ -13,6 +13,11 @@ struct type {
 };
 
 extern const struct type F16, BF16, F32, F64, C32, C64, C32R, C64R;
+/* Data with wider scalars: 16-bit numbers with an f32 alpha, and f32 with an f64 dot product. */
+extern const struct type F16S, BF16S, F32D;
+
+/* The type that holds the reals of a scalar or a result. */
+const struct type *scalar_type(const struct type *type);
 
 /* The spacing of the type's numbers around `value`. */
 long double ulp(const struct type *type, long double value);
@@ -70,6 +75,7 @@ void array_fetch(struct array *array);
 long double array_take(struct array *array, int64_t item, int64_t real);
 /* Checks that every byte that was not taken is as it was, and frees the array. */
 void array_finish(struct array *array);
+void array_free(struct array *array);
 
 /* Fetches, compares the leading reals within `ulps`, and finishes. */
 void array_expect(struct array *array, double ulps, size_t reals, const double *values);
