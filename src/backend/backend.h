@@ -42,6 +42,7 @@ struct rtc_compiler {
     const char *macro;     /* tells the kernel text where it is */
     /* Variables through which the vendor's compiler takes more options. Ends with null. */
     const char *const *environment;
+    bool in_process; /* a library, not a program */
     /* Fills in the options that `compile` will use, other than the target, and returns how many. */
     size_t (*options)(const struct rtc_target *target, const char *options[RTC_MOST_OPTIONS]);
     /* Names the installed compiler without loading or running it; no_compiler if there is none. */
@@ -140,6 +141,13 @@ struct rtc_device_ops {
 
 #define RTC_CURRENT_DEVICE (-1)
 
+/* How far the application has gone with a GPU runtime. */
+enum rtc_use {
+    RTC_USE_NONE,
+    RTC_USE_LOADED,
+    RTC_USE_CURRENT /* this thread has a context */
+};
+
 struct rtc_backend {
     rtcblas_backend id;
     const char *name;
@@ -149,6 +157,8 @@ struct rtc_backend {
                            struct rtc_device *device, bool *absent);
     /* Whether the kernel driver shows such a GPU. Loads nothing. */
     bool (*has_driver)(void);
+    /* Loads and starts nothing that the application has not. */
+    enum rtc_use (*use)(void);
 };
 
 extern const struct rtc_backend rtc_hip_backend, rtc_cuda_backend, rtc_cpu_backend;

@@ -5,9 +5,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,129 +14,24 @@
 
 #define SAMPLE_BYTES 65536
 
-struct loaded_search {
-    const char *stem;
-    char *path;
-};
-
-static int match_loaded(struct dl_phdr_info *info, size_t size, void *data)
+struct rtc_name rtc_library_suffix(const char *path)
 {
-    (void)size;
-    struct loaded_search *search = data;
-    const char *name = basename(info->dlpi_name);
-    const size_t length = strlen(search->stem);
-    if (strncmp(name, search->stem, length) != 0 || strncmp(name + length, ".so", 3) != 0)
-        return 0;
-    search->path = strdup(info->dlpi_name);
-    return 1;
+    struct rtc_name suffix = {""};
+    char *real_path = realpath(path, NULL);
+    const char *at = strstr(basename(real_path ? real_path : path), ".so.");
+    if (at)
+        (void)snprintf(suffix.text, sizeof suffix.text, "%s", at + strlen(".so"));
+    free(real_path);
+    return suffix;
 }
 
-char *rtc_library_loaded(const struct rtc_library *library)
+int rtc_library_version(const char *path, int which)
 {
-    struct loaded_search search = {library->stem, NULL};
-    dl_iterate_phdr(match_loaded, &search);
-    return search.path;
-}
-
-static bool is_64_bit_elf(const char *path)
-{
-    unsigned char start[EI_CLASS + 1];
-    const int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    const bool whole = read(fd, start, sizeof start) == (ssize_t)sizeof start;
-    close(fd);
-    return whole && memcmp(start, ELFMAG, SELFMAG) == 0 && start[EI_CLASS] == ELFCLASS64;
-}
-
-static char *in_folder(const struct rtc_library *library, const char *folder, size_t length,
-                       const char *subfolder)
-{
-    for (const char *const *suffix = library->suffixes; length > 0 && *suffix; suffix++) {
-        struct rtc_buffer path = {0};
-        rtc_buffer_printf(&path, "%.*s%s/%s.so%s", (int)length, folder, subfolder, library->stem,
-                          *suffix);
-        if (is_64_bit_elf(rtc_buffer_text(&path)))
-            return path.data;
-        rtc_buffer_free(&path);
-    }
-    return NULL;
-}
-
-static char *in_folders(const struct rtc_library *library, const char *list, const char *separators,
-                        const char *subfolder)
-{
-    char *path = NULL;
-    while (!path && list && *list) {
-        const size_t length = strcspn(list, separators);
-        path = in_folder(library, list, length, subfolder);
-        list += length + (list[length] != '\0');
-    }
-    return path;
-}
-
-char *rtc_library_beside(const struct rtc_library *library, const char *file)
-{
-    const char *slash = file ? strrchr(file, '/') : NULL;
-    return slash ? in_folder(library, file, (size_t)(slash - file), "") : NULL;
-}
-
-static char *under_root(const struct rtc_library *library, const char *root)
-{
-    char *path = in_folders(library, root, "", "/lib");
-    return path ? path : in_folders(library, root, "", "/lib64");
-}
-
-/* The program's run path and the loader's built-in folders. */
-static char *in_loader_folders(const struct rtc_library *library)
-{
-    void *program = dlopen(NULL, RTLD_LAZY);
-    Dl_serinfo size;
-    Dl_serinfo *folders = NULL;
-    char *path = NULL;
-    if (program && dlinfo(program, RTLD_DI_SERINFOSIZE, &size) == 0)
-        folders = malloc(size.dls_size);
-    if (folders && dlinfo(program, RTLD_DI_SERINFOSIZE, folders) == 0 &&
-        dlinfo(program, RTLD_DI_SERINFO, folders) == 0)
-        for (unsigned i = 0; !path && i < folders->dls_cnt; i++)
-            path = in_folders(library, folders->dls_serpath[i].dls_name, "", "");
-    free(folders);
-    if (program)
-        dlclose(program);
-    return path;
-}
-
-static char *in_ldconfig_folders(const struct rtc_library *library)
-{
-    glob_t files = {0};
-    char *path = NULL;
-    (void)glob("/etc/ld.so.conf.d/*.conf", 0, NULL, &files);
-    (void)glob("/etc/ld.so.conf", GLOB_APPEND, NULL, &files);
-    for (size_t i = 0; !path && i < files.gl_pathc; i++) {
-        struct rtc_buffer text = {0};
-        char *next = NULL;
-        if (rtc_buffer_read_file(&text, files.gl_pathv[i], SAMPLE_BYTES) == 0)
-            for (char *line = strtok_r(text.data, "\n", &next); line && !path;
-                 line = strtok_r(NULL, "\n", &next))
-                path = line[0] == '/' ? in_folder(library, line, strcspn(line, " \t#"), "") : NULL;
-        rtc_buffer_free(&text);
-    }
-    globfree(&files);
-    return path;
-}
-
-char *rtc_library_search(const struct rtc_library *library)
-{
-    char *path = rtc_library_loaded(library);
-    if (!path)
-        path = in_folders(library, secure_getenv("LD_LIBRARY_PATH"), ":;", "");
-    if (!path)
-        path = under_root(library, secure_getenv(library->root_variable));
-    if (!path)
-        path = under_root(library, library->default_root);
-    if (!path)
-        path = in_ldconfig_folders(library);
-    return path ? path : in_loader_folders(library);
+    const struct rtc_name suffix = rtc_library_suffix(path);
+    const char *dot = strchr(suffix.text, '.');
+    if (dot && which > 0)
+        dot = strchr(dot + 1, '.');
+    return dot ? (int)strtol(dot + 1, NULL, 10) : 0;
 }
 
 bool rtc_library_chosen(const char *variable, char **path)
@@ -159,6 +52,23 @@ bool rtc_library_is_named(const char *variable)
     const bool named = rtc_library_chosen(variable, &path) && path;
     free(path);
     return named;
+}
+
+bool rtc_library_is_loaded(const char *variable, const char *stem)
+{
+    char *path = NULL;
+    bool loaded = false;
+    if (!rtc_library_chosen(variable, &path)) {
+        loaded = (path = rtc_library_loaded(stem)) != NULL;
+    } else if (path) {
+        rtc_defer_forks();
+        void *library = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+        loaded = library != NULL;
+        rtc_library_close(library);
+        rtc_allow_forks();
+    }
+    free(path);
+    return loaded;
 }
 
 rtcblas_status rtc_library_blame(const char *variable, rtcblas_status status)
@@ -214,18 +124,40 @@ rtcblas_status rtc_identify_files(const char *const *paths, size_t count,
     return rtcblas_status_success;
 }
 
-rtcblas_status rtc_library_bind(const char *path, const struct rtc_symbol *symbols, size_t count,
-                                void *table, rtcblas_status failure)
+void *rtc_library_open(const char *path, const struct rtc_symbol *symbols, size_t count,
+                       void *table)
 {
-    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+    rtc_defer_forks();
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     if (!library)
-        return rtc_fail(failure, "%s", dlerror());
-    for (size_t i = 0; i < count; i++) {
+        rtc_set_error("%s", dlerror());
+    rtc_allow_forks();
+    return rtc_library_bind(library, symbols, count, table);
+}
+
+void *rtc_library_bind(void *library, const struct rtc_symbol *symbols, size_t count, void *table)
+{
+    rtc_defer_forks();
+    for (size_t i = 0; library && i < count; i++) {
         void *function = dlsym(library, symbols[i].name);
-        if (!function)
-            return rtc_fail(failure, "%s has no %s: it is too old, or not the library expected",
-                            path, symbols[i].name);
         memcpy((char *)table + symbols[i].offset, &function, sizeof function);
+        if (function)
+            continue;
+        struct link_map *file = NULL;
+        rtc_set_error("%s has no %s: it is too old, or not the library expected",
+                      dlinfo(library, RTLD_DI_LINKMAP, &file) == 0 ? file->l_name : "the library",
+                      symbols[i].name);
+        dlclose(library);
+        library = NULL;
     }
-    return rtcblas_status_success;
+    rtc_allow_forks();
+    return library;
+}
+
+void rtc_library_close(void *library)
+{
+    rtc_defer_forks();
+    if (library)
+        dlclose(library);
+    rtc_allow_forks();
 }

@@ -1,4 +1,4 @@
-/* Finding, identifying and binding libraries that are loaded at run time. */
+/* Finding and binding libraries that are loaded at run time. */
 #ifndef RTC_BACKEND_LIBRARY_H
 #define RTC_BACKEND_LIBRARY_H
 
@@ -8,22 +8,43 @@
 struct rtc_library {
     const char *stem;          /* "libhiprtc" */
     const char *suffixes[5];   /* after ".so", in order of preference; ends with null */
-    const char *root_variable; /* "ROCM_PATH" */
+    const char *root_variable; /* "ROCM_PATH", or null */
     const char *default_root;  /* "/opt/rocm" */
 };
 
-/* Each returns a path to free, or null, and none loads anything: a warm start has to know which
- * compiler is installed without paying for it. */
-char *rtc_library_loaded(const struct rtc_library *library);
-char *rtc_library_beside(const struct rtc_library *library, const char *file);
-/* A loaded copy, else LD_LIBRARY_PATH, the vendor's folder, then the loader's other folders. */
-char *rtc_library_search(const struct rtc_library *library);
+/* search.c. Each returns a path to free, or null, and none loads anything: a warm start has to know
+ * which compiler is installed without paying for it. */
+
+/* Decides on a copy that was found; a search goes on past one that it refuses. Null takes any. */
+typedef bool rtc_library_test(const char *path);
+
+char *rtc_library_loaded(const char *stem);
+char *rtc_library_beside(const struct rtc_library *library, const char *file,
+                         rtc_library_test *test);
+/* A loaded copy; the run paths and LD_LIBRARY_PATH, in the loader's order; the root variable; then,
+ * one suffix at a time, the loader's cache, its own folders and the default root. */
+char *rtc_library_pick(const struct rtc_library *library, rtc_library_test *test);
+
+static inline char *rtc_library_search(const struct rtc_library *library)
+{
+    return rtc_library_pick(library, NULL);
+}
+
+/* library.c */
+
+/* What follows ".so" in the file's real name, such as ".6.3.42134"; it may be empty. */
+struct rtc_name rtc_library_suffix(const char *path);
+/* The suffix's first or second number, or 0. */
+int rtc_library_version(const char *path, int which);
 
 /* True if `variable` decides the matter: *path is then its value, or null for "none". */
 bool rtc_library_chosen(const char *variable, char **path);
 
 /* Whether `variable` gives a path, so that failing to load it is an error on any machine. */
 bool rtc_library_is_named(const char *variable);
+
+/* Whether the process has loaded the file that `variable` names or, if it is unset, any `stem`. */
+bool rtc_library_is_loaded(const char *variable, const char *stem);
 
 /* Returns `status`, and adds to a failure's reason that `variable` is set, if it is. */
 rtcblas_status rtc_library_blame(const char *variable, rtcblas_status status);
@@ -38,8 +59,13 @@ struct rtc_symbol {
     size_t offset; /* of the function pointer in the table */
 };
 
-/* Opens a library for the life of the process and fills `table`; fails with `failure`. */
-rtcblas_status rtc_library_bind(const char *path, const struct rtc_symbol *symbols, size_t count,
-                                void *table, rtcblas_status failure);
+/* Opens a library and fills `table`. Null, with the last error set, if it cannot. A library that is
+ * put to use is never closed. */
+void *rtc_library_open(const char *path, const struct rtc_symbol *symbols, size_t count,
+                       void *table);
+/* Fills another table. On failure it closes the library, and returns null as it does if given null.
+ */
+void *rtc_library_bind(void *library, const struct rtc_symbol *symbols, size_t count, void *table);
+void rtc_library_close(void *library);
 
 #endif

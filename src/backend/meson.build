@@ -4,6 +4,7 @@ sources += files(
   'cpu/device.c',
   'cpu/guarded.c',
   'cpu/launch.c',
+  'cpu/modules.c',
   'cpu/waves.c',
   'gpu/compile.c',
   'gpu/cuda.c',
@@ -12,6 +13,8 @@ sources += files(
   'gpu/hip.c',
   'gpu/hip_compiler.c',
   'library.c',
+  'room.c',
+  'search.c',
   'select.c',
   'target.c',
 )

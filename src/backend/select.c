@@ -1,20 +1,35 @@
 /* Which back end a handle gets. */
 #include "backend/backend.h"
+#include "base/fp_state.h"
 
 const struct rtc_backend *const rtc_backends[RTC_BACKEND_COUNT] = {
     &rtc_hip_backend, &rtc_cuda_backend, &rtc_cpu_backend};
 
+/* Fills `order`, and returns whether the application already uses the first. */
+static bool rank_gpus(const struct rtc_backend *order[2])
+{
+    const struct rtc_backend *hip = &rtc_hip_backend, *cuda = &rtc_cuda_backend;
+    /* HIP wins a tie, but its runtime is slow to load: spare machines that only have NVIDIA's. */
+    const bool only_cuda = !hip->has_driver() && cuda->has_driver();
+    const enum rtc_use cuda_use = cuda->use();
+    const bool uses_cuda =
+        cuda_use == RTC_USE_CURRENT || (cuda_use == RTC_USE_LOADED && !hip->use());
+    order[0] = only_cuda || uses_cuda ? cuda : hip;
+    order[1] = only_cuda || uses_cuda ? hip : cuda;
+    return uses_cuda;
+}
+
 static rtcblas_status open_any_gpu(const struct rtc_settings *settings, int ordinal,
                                    struct rtc_device *device, bool *absent)
 {
-    /* HIP comes first, but its runtime is slow to load: spare machines that only have NVIDIA's. */
-    const bool cuda_first = !rtc_hip_backend.has_driver() && rtc_cuda_backend.has_driver();
-    const struct rtc_backend *order[] = {cuda_first ? &rtc_cuda_backend : &rtc_hip_backend,
-                                         cuda_first ? &rtc_hip_backend : &rtc_cuda_backend};
+    const struct rtc_backend *order[2];
+    const bool first_in_use = rank_gpus(order);
     struct rtc_buffer reasons = {0};
     rtcblas_status status = rtcblas_status_no_device;
     *absent = true;
     for (size_t i = 0; i < RTC_COUNT(order) && status == rtcblas_status_no_device; i++) {
+        if (first_in_use && !*absent) /* the other vendor's GPU would be handed its pointers */
+            break;
         bool this_absent = false;
         status = order[i]->open(settings, ordinal, device, &this_absent);
         *absent = *absent && this_absent;
@@ -28,8 +43,8 @@ static rtcblas_status open_any_gpu(const struct rtc_settings *settings, int ordi
     return status;
 }
 
-rtcblas_status rtc_device_open(const struct rtc_settings *settings, int ordinal,
-                               struct rtc_device *device)
+static rtcblas_status open_chosen(const struct rtc_settings *settings, int ordinal,
+                                  struct rtc_device *device)
 {
     bool absent = false;
     for (size_t i = 0; i < RTC_BACKEND_COUNT; i++)
@@ -42,4 +57,14 @@ rtcblas_status rtc_device_open(const struct rtc_settings *settings, int ordinal,
     if (status != rtcblas_status_success && absent && settings->backend == rtcblas_backend_auto)
         status = rtc_cpu_backend.open(settings, ordinal, device, &absent);
     return rtc_error_restore(earlier_error, status);
+}
+
+/* Starting a vendor's runtime runs its arithmetic, and loading it may change the modes. */
+rtcblas_status rtc_device_open(const struct rtc_settings *settings, int ordinal,
+                               struct rtc_device *device)
+{
+    const rtc_fp_state callers = rtc_fp_enter();
+    const rtcblas_status status = open_chosen(settings, ordinal, device);
+    rtc_fp_leave(callers);
+    return status;
 }

@@ -63,7 +63,7 @@ void rtc_buffer_free(struct rtc_buffer *buffer)
 int rtc_buffer_read(struct rtc_buffer *buffer, int fd, size_t limit)
 {
     for (size_t total = 0; total <= limit;) {
-        char chunk[16384];
+        char chunk[4096]; /* the caller's stack may be small */
         const ssize_t got = read(fd, chunk, sizeof chunk);
         if (got < 0 && errno == EINTR)
             continue;

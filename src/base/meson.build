@@ -6,4 +6,5 @@ sources += files(
   'log.c',
   'once.c',
   'settings.c',
+  'thread.c',
 )

@@ -16,6 +16,19 @@ struct entry {
 
 static _Atomic(struct entry *) buckets[1 << BUCKET_BITS];
 
+/* A thread that was inside a call did not come along, and would hold its entry for good. */
+static void unlock_in_child(void)
+{
+    for (size_t i = 0; i < sizeof buckets / sizeof *buckets; i++)
+        for (struct entry *entry = buckets[i]; entry; entry = entry->next)
+            pthread_mutex_init(&entry->lock, NULL);
+}
+
+__attribute__((constructor)) static void watch_forks(void)
+{
+    (void)pthread_atfork(NULL, NULL, unlock_in_child);
+}
+
 static _Atomic(struct entry *) *bucket_of(const void *handle)
 {
     return &buckets[(uint64_t)(uintptr_t)handle * 0x9E3779B97F4A7C15ULL >> (64 - BUCKET_BITS)];

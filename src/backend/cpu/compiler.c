@@ -2,9 +2,11 @@
 #include "backend/cpu/cpu.h"
 
 #include "backend/library.h"
+#include "backend/room.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +17,7 @@
 
 #define WAVES_SUFFIX "-waves"
 #define MOST_OUTPUT_BYTES (16U << 20)
+#define DEFAULT_PATH "/usr/bin:/bin"
 
 #if defined(__x86_64__)
 #define BASELINE "x86-64"
@@ -82,9 +85,11 @@ static rtcblas_status find_compiler(const struct rtc_settings *settings, struct 
     static const char *const usual[] = {"cc", "gcc", "clang", NULL};
     const char *const chosen[] = {settings->cpu_compiler, NULL};
     const char *search = secure_getenv("PATH");
+    if (chosen[0] && strcmp(chosen[0], "none") == 0)
+        return rtc_fail(rtcblas_status_no_compiler, "RTCBLAS_CPU_COMPILER is none");
     for (const char *const *name = chosen[0] ? chosen : usual; *name; name++) {
         const bool as_given = strchr(*name, '/') != NULL;
-        const char *folder = as_given ? "." : search ? search : "/usr/bin:/bin";
+        const char *folder = as_given ? "." : search && *search ? search : DEFAULT_PATH;
         for (size_t length = 0; *folder; folder += length + (folder[length] != '\0')) {
             length = strcspn(folder, ":");
             path->size = 0;
@@ -111,30 +116,63 @@ static rtcblas_status identify(const struct rtc_settings *settings,
     return status;
 }
 
+/* The compiler finds its assembler and linker through PATH, so it gets one if this process has
+ * none.
+ */
+static void copy_environment(struct rtc_buffer *list)
+{
+    static const char *const fallback = "PATH=" DEFAULT_PATH, *const end = NULL;
+    const char *search = secure_getenv("PATH");
+    const bool has_path = search && *search;
+    for (char **variable = environ; variable && *variable; variable++)
+        if (has_path || strncmp(*variable, "PATH=", strlen("PATH=")) != 0)
+            rtc_buffer_append(list, variable, sizeof *variable);
+    if (!has_path)
+        rtc_buffer_append(list, &fallback, sizeof fallback);
+    rtc_buffer_append(list, &end, sizeof end);
+}
+
+/* Returns 0 or an errno value, and on success a descriptor from which to read the output. */
+static int start(const char *const *argv, pid_t *child, int *output)
+{
+    struct rtc_buffer environment = {0};
+    int ends[2];
+    copy_environment(&environment);
+    rtc_defer_forks(); /* a child that held the pipe open would keep us reading */
+    int error = environment.failed ? ENOMEM : pipe2(ends, O_CLOEXEC) != 0 ? errno : 0;
+    if (!error) {
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        error = posix_spawn(child, argv[0], &actions, NULL, (char *const *)argv,
+                            (char *const *)(void *)environment.data);
+        posix_spawn_file_actions_destroy(&actions);
+        close(ends[1]);
+        if (error)
+            close(ends[0]);
+        *output = ends[0];
+    }
+    rtc_allow_forks();
+    rtc_buffer_free(&environment);
+    return error;
+}
+
 /* Returns 0 or an errno value. Where the application ignores SIGCHLD there is no exit status to
  * collect, and the output file has to speak for itself. */
-static int run(const char *const *argv, struct rtc_buffer *log, bool *succeeded)
+static int run(const char *const *argv, struct rtc_buffer *log, int *outcome)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return errno;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     pid_t child = 0;
-    const int error = posix_spawn(&child, argv[0], &actions, NULL, (char *const *)argv, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-    if (!error)
-        (void)rtc_buffer_read(log, ends[0], MOST_OUTPUT_BYTES);
-    close(ends[0]);
-    int outcome = 0;
-    while (!error && waitpid(child, &outcome, 0) < 0 && errno == EINTR)
+    int output = -1;
+    const int error = start(argv, &child, &output);
+    if (error)
+        return error;
+    (void)rtc_buffer_read(log, output, MOST_OUTPUT_BYTES);
+    close(output);
+    while (waitpid(child, outcome, 0) < 0 && errno == EINTR)
         ;
-    *succeeded = !error && outcome == 0;
-    return error;
+    return 0;
 }
 
 static rtcblas_status compile_file(const struct rtc_compile_job *job, const char *compiler,
@@ -145,17 +183,27 @@ static rtcblas_status compile_file(const struct rtc_compile_job *job, const char
     memcpy(argv + 1 + options(job->target, argv + 1), tail, sizeof tail);
 
     struct rtc_buffer log = {0};
-    bool succeeded = false;
+    int outcome = 0;
     int error = rtc_write_file(source, job->source, strlen(job->source));
     if (!error)
-        error = run(argv, &log, &succeeded);
-    if (succeeded)
+        error = run(argv, &log, &outcome);
+    if (!error && !outcome)
         error = rtc_buffer_read_file(code, object, MOST_OUTPUT_BYTES);
-    if (error || !succeeded)
+    if (error || outcome)
         rtc_set_error("compiling %s with %s failed: %s\n%s", source, compiler,
-                      error ? strerror(error) : "it reported an error", rtc_buffer_text(&log));
+                      error                  ? strerror(error)
+                      : WIFSIGNALED(outcome) ? strsignal(WTERMSIG(outcome))
+                                             : "it reported an error",
+                      rtc_buffer_text(&log));
     rtc_buffer_free(&log);
-    return error || !succeeded ? rtcblas_status_compile_failed : rtcblas_status_success;
+    if (!error && !outcome)
+        return rtcblas_status_success;
+    /* Ctrl-C reaches the compiler too, and the kernel may kill it for memory. */
+    const int ended_by = WIFSIGNALED(outcome) ? WTERMSIG(outcome) : 0;
+    const bool interrupted = ended_by == SIGINT || ended_by == SIGTERM || ended_by == SIGKILL;
+    return interrupted || (error && error != ENOENT && error != ENOEXEC)
+               ? RTC_COMPILE_HINDERED
+               : rtcblas_status_compile_failed;
 }
 
 static rtcblas_status compile_in_temporary_folder(const struct rtc_compile_job *job,
@@ -165,7 +213,7 @@ static rtcblas_status compile_in_temporary_folder(const struct rtc_compile_job *
     temporary = temporary && *temporary ? temporary : "/tmp";
     struct rtc_buffer folder = {0}, source = {0}, object = {0};
     rtc_buffer_printf(&folder, "%s%s/rtcblas-XXXXXX", temporary[0] == '/' ? "" : "./", temporary);
-    rtcblas_status status = rtcblas_status_compile_failed;
+    rtcblas_status status = RTC_COMPILE_HINDERED;
     if (folder.failed || !mkdtemp(folder.data)) {
         rtc_set_error("compiling %s failed: cannot make a folder in %s (check TMPDIR): %s",
                       job->name, temporary, strerror(errno));
@@ -179,6 +227,10 @@ static rtcblas_status compile_in_temporary_folder(const struct rtc_compile_job *
         (void)unlink(rtc_buffer_text(&object));
         (void)rmdir(folder.data);
     }
+    static const struct rtc_room needed = {
+        .bytes = 2 << 20, .largest_file = 512 << 10, .files = 16};
+    if (status == rtcblas_status_compile_failed && rtc_check_room(job->name, temporary, needed))
+        status = RTC_COMPILE_HINDERED;
     rtc_buffer_free(&folder);
     rtc_buffer_free(&source);
     rtc_buffer_free(&object);

@@ -32,6 +32,13 @@ void rtc_guarded_close(bool opened);
 /* device.c */
 int rtc_cpu_usable_cores(void);
 
+/* modules.c */
+rtcblas_status rtc_cpu_load(const struct rtc_device *device, const void *code, size_t bytes,
+                            void **module);
+rtcblas_status rtc_cpu_find(const struct rtc_device *device, void *module, const char *name,
+                            void **function);
+rtcblas_status rtc_cpu_unload(const struct rtc_device *device, void *module);
+
 /* launch.c */
 rtcblas_status rtc_cpu_launch(const struct rtc_device *device, const struct rtc_launch *launch);
 

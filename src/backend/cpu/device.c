@@ -1,74 +1,13 @@
-/* The cpu back end's modules and memory. */
+/* The cpu back end's device and its memory. */
 #include "backend/cpu/cpu.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #define ALIGNMENT 256
 #define IMITATED_UNITS 2 /* few, so that modest tests reach the loops of a full GPU */
-
-/* The loader knows a library by its path, and descriptors' numbers are reused: move to one whose
- * path names no library that is loaded already. */
-static void *open_descriptor(int *fd)
-{
-    for (;;) {
-        char path[RTC_NAME_BYTES];
-        (void)snprintf(path, sizeof path, "/proc/self/fd/%d", *fd);
-        void *earlier = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
-        if (!earlier)
-            return dlopen(path, RTLD_NOW | RTLD_LOCAL);
-        dlclose(earlier);
-        const int next = fcntl(*fd, F_DUPFD_CLOEXEC, *fd + 1);
-        if (next < 0)
-            return NULL;
-        close(*fd);
-        *fd = next;
-    }
-}
-
-/* The verified bytes are what runs, not a file that could change. */
-static rtcblas_status load(const struct rtc_device *device, const void *code, size_t bytes,
-                           void **module)
-{
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    (void)device;
-    int fd = memfd_create("rtcblas-kernel", MFD_CLOEXEC);
-    const int error = fd < 0 ? errno : rtc_write_all(fd, code, bytes);
-    pthread_mutex_lock(&lock);
-    *module = error ? NULL : open_descriptor(&fd);
-    const char *reason = error ? strerror(error) : *module ? NULL : dlerror();
-    pthread_mutex_unlock(&lock);
-    if (fd >= 0)
-        close(fd);
-    if (!*module)
-        return rtc_fail(rtcblas_status_device_error, "cpu: cannot load a module: %s",
-                        reason ? reason : "too many open files");
-    return rtcblas_status_success;
-}
-
-static rtcblas_status find(const struct rtc_device *device, void *module, const char *name,
-                           void **function)
-{
-    (void)device;
-    *function = dlsym(module, name);
-    return *function ? rtcblas_status_success
-                     : rtc_fail(rtcblas_status_device_error, "cpu: the module has no %s", name);
-}
-
-static rtcblas_status unload(const struct rtc_device *device, void *module)
-{
-    (void)device;
-    dlclose(module);
-    return rtcblas_status_success;
-}
 
 static bool is_current(const struct rtc_device *device)
 {
@@ -174,9 +113,9 @@ static rtcblas_status stream_id(const struct rtc_device *device, void *stream, u
 static const struct rtc_device_ops cpu_ops = {
     .is_current = is_current,
     .is_device_memory = is_device_memory,
-    .load = load,
-    .find = find,
-    .unload = unload,
+    .load = rtc_cpu_load,
+    .find = rtc_cpu_find,
+    .unload = rtc_cpu_unload,
     .launch = rtc_cpu_launch,
     .allocate = allocate,
     .allocate_zeroed = allocate_zeroed,
@@ -225,4 +164,4 @@ static rtcblas_status open_device(const struct rtc_settings *settings, int ordin
 }
 
 const struct rtc_backend rtc_cpu_backend = {rtcblas_backend_cpu, "cpu", &rtc_cpu_compiler,
-                                            open_device, NULL};
+                                            open_device,         NULL,  NULL};

@@ -2,8 +2,8 @@
  * a fork or an exit could trip over. */
 #include "backend/cpu/cpu.h"
 
-#include <pthread.h>
-#include <signal.h>
+#include "base/thread.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,17 +52,12 @@ static void *work(void *data)
     return NULL;
 }
 
-/* Returns how many started. The application's signals are not for them. */
+/* Returns how many started. They inherit this thread's floating-point modes. */
 static size_t start_helpers(pthread_t *helpers, size_t wanted, struct grid *grid)
 {
-    sigset_t all, previous;
     size_t started = 0;
-    sigfillset(&all);
-    sigdelset(&all, SIGSEGV);
-    pthread_sigmask(SIG_BLOCK, &all, &previous);
-    while (started < wanted && pthread_create(&helpers[started], NULL, work, grid) == 0)
+    while (started < wanted && rtc_thread_start(&helpers[started], NULL, work, grid) == 0)
         started++;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
     return started;
 }
 

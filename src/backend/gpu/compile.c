@@ -1,10 +1,6 @@
 /* One run of hipRTC or NVRTC. */
 #include "backend/gpu/gpu.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 static rtcblas_status report(const struct rtc_compiler_calls *call, jit_program program,
                              jit_result result, const struct rtc_compile_job *job)
 {
@@ -13,14 +9,11 @@ static rtcblas_status report(const struct rtc_compiler_calls *call, jit_program 
     if (program && call->log_size(program, &bytes) == 0 && bytes &&
         rtc_buffer_extend(&log, bytes) && call->log(program, log.data) != 0)
         rtc_buffer_free(&log);
-    const char *temporary = secure_getenv("TMPDIR");
-    const bool bad_temporary = temporary && *temporary && access(temporary, W_OK | X_OK) != 0;
-    rtc_set_error("compiling %s for %s failed: %s%s\n%s", job->name,
-                  rtc_target_name(job->target).text, call->describe(result),
-                  bad_temporary ? " (TMPDIR is not a writable folder, which may be why)" : "",
-                  rtc_buffer_text(&log));
+    rtc_set_error("compiling %s for %s failed: %s\n%s", job->name,
+                  rtc_target_name(job->target).text, call->describe(result), rtc_buffer_text(&log));
     rtc_buffer_free(&log);
-    return rtcblas_status_compile_failed;
+    return result == RTC_COMPILER_OUT_OF_MEMORY ? RTC_COMPILE_HINDERED
+                                                : rtcblas_status_compile_failed;
 }
 
 rtcblas_status rtc_gpu_compile(const struct rtc_compiler_calls *call,

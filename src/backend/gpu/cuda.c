@@ -201,23 +201,43 @@ static rtcblas_status load_driver(void)
     const char *path = rtc_library_chosen(VARIABLE, &chosen) ? chosen : "libcuda.so.1";
     if (!path)
         return rtc_fail(rtcblas_status_no_device, "the driver is not to be loaded");
-    rtcblas_status status =
-        rtc_library_bind(path, shared, RTC_COUNT(shared), &gpu.call, rtcblas_status_no_device);
-    if (status == rtcblas_status_success)
-        status = rtc_library_bind(path, own, RTC_COUNT(own), &cuda, rtcblas_status_no_device);
+    void *library = rtc_library_open(path, shared, RTC_COUNT(shared), &gpu.call);
     free(chosen);
-    return status;
+    return rtc_library_bind(library, own, RTC_COUNT(own), &cuda) ? rtcblas_status_success
+                                                                 : rtcblas_status_no_device;
 }
 
+static struct rtc_once loaded;
+
+/* Under WSL, NVIDIA's Windows driver supplies the library. */
 static bool has_driver(void)
 {
-    return access("/dev/nvidiactl", F_OK) == 0;
+    static const struct rtc_library driver = {"libcuda", {".1"}, NULL, "/usr/lib/wsl"};
+    char *path = NULL;
+    if (access("/dev/nvidiactl", F_OK) == 0)
+        return true;
+    if (access(RTC_WSL_DRIVER, F_OK) == 0 && !rtc_library_chosen(VARIABLE, &path))
+        path = rtc_library_search(&driver);
+    const bool installed = path != NULL;
+    free(path);
+    return installed;
+}
+
+/* CUDA's runtime loads the driver only at its first call. */
+static enum rtc_use use(void)
+{
+    cuda_context current = NULL;
+    if (!rtc_library_is_loaded(VARIABLE, "libcuda"))
+        return rtc_library_is_loaded(VARIABLE, "libcudart") ? RTC_USE_LOADED : RTC_USE_NONE;
+    const bool may_ask = !gpu.started_in || gpu.started_in == rtc_fork_generation;
+    return may_ask && !rtc_once(&loaded, load_driver) && !cuda.cuCtxGetCurrent(&current) && current
+               ? RTC_USE_CURRENT
+               : RTC_USE_LOADED;
 }
 
 static rtcblas_status open_device(const struct rtc_settings *settings, int ordinal,
                                   struct rtc_device *device, bool *absent)
 {
-    static struct rtc_once loaded;
     if (rtc_library_blame(VARIABLE, rtc_once(&loaded, load_driver)) != rtcblas_status_success) {
         *absent = !has_driver() && !rtc_library_is_named(VARIABLE);
         return rtc_fail(rtcblas_status_no_device, "cuda: %s", rtcblas_last_error());
@@ -225,5 +245,5 @@ static rtcblas_status open_device(const struct rtc_settings *settings, int ordin
     return rtc_gpu_open(&gpu, settings, ordinal, device, absent);
 }
 
-const struct rtc_backend rtc_cuda_backend = {rtcblas_backend_cuda, "cuda", &rtc_cuda_compiler,
-                                             open_device, has_driver};
+const struct rtc_backend rtc_cuda_backend = {rtcblas_backend_cuda, "cuda",     &rtc_cuda_compiler,
+                                             open_device,          has_driver, use};

@@ -7,27 +7,58 @@
 #include <string.h>
 
 #define VARIABLE "RTCBLAS_NVRTC_LIBRARY"
+/* Older ones may not know sm_90, and would give it a kernel for an earlier GPU. */
+#define OLDEST_NVRTC 12
+#define TEGRA_ONLY 110 /* the one generation that begins with a Tegra */
 
 static struct nvrtc_calls {
     RTC_NVRTC_CALLS(RTC_VENDOR_FIELD)
 } own_calls;
 
 static struct rtc_compiler_calls nvrtc;
-static char *nvrtc_path;
+static char *identified_path;
 static char installed[RTC_IDENTITY_BYTES];
 static int known[128], known_count; /* 10 * major + minor, ascending */
 static struct rtc_once found, bound;
 
-static rtcblas_status find_compiler(void)
+static bool is_recent(const char *path, int major)
+{
+    if (major < OLDEST_NVRTC)
+        rtc_set_error("%s is NVRTC %d, which is too old; install CUDA 12 or 13, or set CUDA_HOME",
+                      path, major);
+    return major >= OLDEST_NVRTC;
+}
+
+/* Offers each installed copy to `test` until it takes one. */
+static rtcblas_status pick_library(rtc_library_test *test)
 {
     static const struct rtc_library library = {
         "libnvrtc", {".13", ".12", ""}, "CUDA_HOME", "/usr/local/cuda"};
-    if (!rtc_library_chosen(VARIABLE, &nvrtc_path))
-        nvrtc_path = rtc_library_search(&library);
-    if (!nvrtc_path)
-        return rtc_fail(rtcblas_status_no_compiler,
-                        "NVRTC was not found; install CUDA 12 or 13, or set CUDA_HOME");
-    return rtc_identify_files((const char *[]){nvrtc_path}, 1, installed);
+    char *path = NULL, *earlier_error = rtc_error_save();
+    rtc_set_error("NVRTC was not found; install CUDA 12 or 13, or set CUDA_HOME");
+    const bool taken = rtc_library_chosen(VARIABLE, &path)
+                           ? path && test(path)
+                           : (path = rtc_library_pick(&library, test)) != NULL;
+    free(path);
+    return rtc_error_restore(earlier_error,
+                             taken ? rtcblas_status_success : rtcblas_status_no_compiler);
+}
+
+static bool has_recent_name(const char *path)
+{
+    const int major = rtc_library_version(path, 0);
+    return major == 0 || is_recent(path, major);
+}
+
+static bool identify_library(const char *path)
+{
+    return has_recent_name(path) && !rtc_identify_files(&path, 1, installed) &&
+           (identified_path = strdup(path)) != NULL;
+}
+
+static rtcblas_status find_compiler(void)
+{
+    return pick_library(identify_library);
 }
 
 static rtcblas_status identify(const struct rtc_settings *settings,
@@ -41,7 +72,7 @@ static rtcblas_status identify(const struct rtc_settings *settings,
 
 /* NVRTC opens its builtins by name alone, which fails in a folder that the loader does not search.
  */
-static void preload_builtins(void)
+static void preload_builtins(const char *nvrtc_path)
 {
     struct rtc_buffer pattern = {0};
     glob_t files = {0};
@@ -49,32 +80,52 @@ static void preload_builtins(void)
                       (int)(basename(nvrtc_path) - nvrtc_path), nvrtc_path);
     if (glob(rtc_buffer_text(&pattern), 0, NULL, &files) == 0)
         for (size_t i = 0; i < files.gl_pathc; i++)
-            (void)rtc_library_bind(files.gl_pathv[i], NULL, 0, NULL, rtcblas_status_no_compiler);
+            (void)rtc_library_open(files.gl_pathv[i], NULL, 0, NULL);
     globfree(&files);
     rtc_buffer_free(&pattern);
 }
 
-static rtcblas_status bind_library(void)
+static bool list_architectures(const char *path)
+{
+    if (own_calls.nvrtcGetNumSupportedArchs(&known_count) == 0 &&
+        known_count <= (int)RTC_COUNT(known) && own_calls.nvrtcGetSupportedArchs(known) == 0)
+        return true;
+    rtc_set_error("%s does not list its targets", path);
+    return false;
+}
+
+static bool bind_library(const char *path)
 {
 #define SHARED_SYMBOL(field, hip, cuda, result, parameters) \
     {#cuda, offsetof(struct rtc_compiler_calls, field)},
 #define OWN_SYMBOL(name, result, parameters) {#name, offsetof(struct nvrtc_calls, name)},
     static const struct rtc_symbol shared[] = {RTC_COMPILER_CALLS(SHARED_SYMBOL)};
     static const struct rtc_symbol own[] = {RTC_NVRTC_CALLS(OWN_SYMBOL)};
-    const rtcblas_status failure = rtcblas_status_no_compiler;
+    void *library =
+        has_recent_name(path) ? rtc_library_open(path, shared, RTC_COUNT(shared), &nvrtc) : NULL;
+    if (!rtc_library_bind(library, own, RTC_COUNT(own), &own_calls))
+        return false;
+    int major = 0, minor = 0;
+    (void)own_calls.nvrtcVersion(&major, &minor);
+    if (!is_recent(path, major) || !list_architectures(path)) {
+        rtc_library_close(library);
+        return false;
+    }
+    preload_builtins(path);
+    return true;
+}
+
+/* If the copy that was identified will not load, the next works under its identity: a warm start
+ * could not know better. */
+static rtcblas_status bind_compiler(void)
+{
     RTC_TRY(rtc_once(&found, find_compiler));
-    RTC_TRY(rtc_library_bind(nvrtc_path, shared, RTC_COUNT(shared), &nvrtc, failure));
-    RTC_TRY(rtc_library_bind(nvrtc_path, own, RTC_COUNT(own), &own_calls, failure));
-    preload_builtins();
-    if (own_calls.nvrtcGetNumSupportedArchs(&known_count) != 0 ||
-        known_count > (int)RTC_COUNT(known) || own_calls.nvrtcGetSupportedArchs(known) != 0)
-        return rtc_fail(failure, "%s does not list its targets", nvrtc_path);
-    return rtcblas_status_success;
+    return bind_library(identified_path) ? rtcblas_status_success : pick_library(bind_library);
 }
 
 static rtcblas_status require_library(void)
 {
-    return rtc_library_blame(VARIABLE, rtc_once(&bound, bind_library));
+    return rtc_library_blame(VARIABLE, rtc_once(&bound, bind_compiler));
 }
 
 static rtcblas_status list_targets(struct rtc_buffer *names)
@@ -90,12 +141,15 @@ static long capability(const struct rtc_target *target)
     return strtol(target->processor + strlen("sm_"), NULL, 10);
 }
 
-/* The newest architecture that NVRTC knows and the target can run, or 0. */
+/* The target if NVRTC knows it, else the newest x.0 before it, or 0. A later minor version may be
+ * a Tegra's, such as sm_87 or sm_101, whose machine code runs nowhere else. */
 static int nearest_known(const struct rtc_target *target)
 {
     int nearest = 0;
     for (int i = 0; i < known_count; i++)
-        nearest = known[i] <= capability(target) && known[i] > nearest ? known[i] : nearest;
+        if (known[i] == capability(target) ||
+            (known[i] < capability(target) && known[i] % 10 == 0 && known[i] != TEGRA_ONLY))
+            nearest = known[i];
     return nearest;
 }
 
@@ -138,6 +192,7 @@ const struct rtc_compiler rtc_cuda_compiler = {
     .extension = "cubin",
     .macro = "RTC_BACKEND_CUDA",
     .environment = (const char *const[]){NULL},
+    .in_process = true,
     .options = options,
     .identify = identify,
     .list_targets = list_targets,

@@ -6,6 +6,9 @@
 #include "backend/library.h"
 #include "kernels_src/abi.h"
 
+/* Under WSL, this one file stands for the GPUs of every vendor. */
+#define RTC_WSL_DRIVER "/dev/dxg"
+
 typedef int gpu_result, gpu_attribute, gpu_pointer_attribute, gpu_capture_status, gpu_capture_mode,
     jit_result;
 typedef void *gpu_module, *gpu_function, *gpu_stream, *gpu_event, *gpu_address, *jit_program;

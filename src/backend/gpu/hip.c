@@ -2,6 +2,7 @@
 #include "backend/gpu/gpu.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define VARIABLE "RTCBLAS_HIP_LIBRARY"
@@ -18,6 +19,18 @@ static struct hip_calls {
 } hip;
 
 static struct rtc_gpu gpu;
+
+static const struct rtc_library runtime = {
+    "libamdhip64", {".7", ".6", ".5", ""}, "ROCM_PATH", "/opt/rocm"};
+static char *_Atomic runtime_path; /* of the copy that a search has loaded */
+
+char *rtc_hip_find_runtime(void)
+{
+    char *path = NULL;
+    if (rtc_library_chosen(VARIABLE, &path))
+        return path;
+    return runtime_path ? strdup(runtime_path) : rtc_library_search(&runtime);
+}
 
 /* The failure is ours to report or recover from, so the application's error checks must not find
  * it. */
@@ -93,7 +106,37 @@ static gpu_result stream_id(gpu_stream stream, unsigned long long *id)
     return 0;
 }
 
-static void explain_no_device(bool *absent);
+/* Under WSL, the runtime's presence is the only sign that the GPU is AMD's. */
+static bool has_driver(void)
+{
+    if (access(DRIVER, F_OK) == 0)
+        return true;
+    char *path = access(RTC_WSL_DRIVER, F_OK) == 0 ? rtc_hip_find_runtime() : NULL;
+    const bool installed = path != NULL;
+    free(path);
+    return installed;
+}
+
+/* The driver is there and the runtime sees nothing: no GPU only if the user has hidden them. */
+static void explain_no_device(bool *absent)
+{
+    if (!has_driver())
+        return;
+    const bool is_native = access(DRIVER, F_OK) == 0;
+    if (is_native && access(DRIVER, R_OK | W_OK) != 0) {
+        *absent = false;
+        rtc_set_error("hip: this user may not open " DRIVER "; join the group that owns it "
+                      "(usually render)");
+    } else if (*absent && !getenv("HIP_VISIBLE_DEVICES") && !getenv("ROCR_VISIBLE_DEVICES") &&
+               !getenv("CUDA_VISIBLE_DEVICES")) {
+        *absent = false;
+        rtc_set_error("hip: the runtime sees no device although %s",
+                      is_native ? DRIVER " exists: the GPU is too new for the installed ROCm, or "
+                                         "its file in /dev/dri cannot be opened"
+                                : RTC_WSL_DRIVER " exists: this ROCm is not set up for WSL, or "
+                                                 "does not support the GPU");
+    }
+}
 
 #define HIP_CONSTANT(name, hip, hip_value, cuda, cuda_value) .name = (hip_value),
 
@@ -114,65 +157,47 @@ static struct rtc_gpu gpu = {
     .stream_id = stream_id,
 };
 
-char *rtc_hip_find_runtime(void)
-{
-    static const struct rtc_library runtime = {
-        "libamdhip64", {".7", ".6", ".5", ""}, "ROCM_PATH", "/opt/rocm"};
-    char *path = NULL;
-    return rtc_library_chosen(VARIABLE, &path) ? path : rtc_library_search(&runtime);
-}
-
-static rtcblas_status load_runtime(void)
+static bool bind_runtime(const char *path)
 {
 #define SHARED_SYMBOL(field, hip, cuda, parameters) {#hip, offsetof(struct rtc_gpu_calls, field)},
 #define OWN_SYMBOL(name, result, parameters) {#name, offsetof(struct hip_calls, name)},
     static const struct rtc_symbol shared[] = {RTC_GPU_CALLS(SHARED_SYMBOL)};
     static const struct rtc_symbol own[] = {RTC_HIP_CALLS(OWN_SYMBOL)};
-
-    char *path = rtc_hip_find_runtime();
-    if (!path)
-        return rtc_fail(rtcblas_status_no_device,
-                        "libamdhip64 was not found; install ROCm, or set ROCM_PATH");
-    rtcblas_status status =
-        rtc_library_bind(path, shared, RTC_COUNT(shared), &gpu.call, rtcblas_status_no_device);
-    if (status == rtcblas_status_success)
-        status = rtc_library_bind(path, own, RTC_COUNT(own), &hip, rtcblas_status_no_device);
-    free(path);
-    return status;
+    void *library = rtc_library_open(path, shared, RTC_COUNT(shared), &gpu.call);
+    return rtc_library_bind(library, own, RTC_COUNT(own), &hip) != NULL;
 }
 
-static bool has_driver(void)
+static rtcblas_status load_runtime(void)
 {
-    return access(DRIVER, F_OK) == 0;
-}
-
-/* The driver is there and the runtime sees nothing: no GPU only if the user has hidden them. */
-static void explain_no_device(bool *absent)
-{
-    if (!has_driver())
-        return;
-    if (access(DRIVER, R_OK | W_OK) != 0) {
-        *absent = false;
-        rtc_set_error("hip: this user may not open " DRIVER "; join the group that owns it "
-                      "(usually render)");
-    } else if (*absent && !getenv("HIP_VISIBLE_DEVICES") && !getenv("ROCR_VISIBLE_DEVICES") &&
-               !getenv("CUDA_VISIBLE_DEVICES")) {
-        *absent = false;
-        rtc_set_error("hip: the runtime sees no device although " DRIVER " exists: the GPU is too "
-                      "new for the installed ROCm, or its file in /dev/dri cannot be opened");
+    char *path = NULL;
+    rtc_set_error("libamdhip64 was not found; install ROCm, or set ROCM_PATH");
+    /* The application's pointers mean nothing to any copy but its own. */
+    if (rtc_library_chosen(VARIABLE, &path) || (path = rtc_library_loaded(runtime.stem)) != NULL) {
+        const bool bound = path && bind_runtime(path);
+        free(path);
+        return bound ? rtcblas_status_success : rtcblas_status_no_device;
     }
+    runtime_path = rtc_library_pick(&runtime, bind_runtime);
+    return runtime_path ? rtcblas_status_success : rtcblas_status_no_device;
+}
+
+static enum rtc_use use(void)
+{
+    return rtc_library_is_loaded(VARIABLE, runtime.stem) ? RTC_USE_LOADED : RTC_USE_NONE;
 }
 
 static rtcblas_status open_device(const struct rtc_settings *settings, int ordinal,
                                   struct rtc_device *device, bool *absent)
 {
     static struct rtc_once loaded;
-    if (rtc_library_blame(VARIABLE, rtc_once(&loaded, load_runtime)) != rtcblas_status_success) {
+    char *earlier_error = rtc_error_save();
+    const rtcblas_status status = rtc_error_restore(earlier_error, rtc_once(&loaded, load_runtime));
+    if (rtc_library_blame(VARIABLE, status) != rtcblas_status_success) {
         *absent = !has_driver() && !rtc_library_is_named(VARIABLE);
         return rtc_fail(rtcblas_status_no_device, "hip: %s", rtcblas_last_error());
     }
     return rtc_gpu_open(&gpu, settings, ordinal, device, absent);
 }
 
-const struct rtc_backend rtc_hip_backend = {rtcblas_backend_hip, "hip", &rtc_hip_compiler,
-                                            open_device, has_driver};
+const struct rtc_backend rtc_hip_backend = {rtcblas_backend_hip, "hip",      &rtc_hip_compiler,
+                                            open_device,         has_driver, use};

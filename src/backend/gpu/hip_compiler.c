@@ -1,7 +1,9 @@
 /* hipRTC, and the comgr library behind it, which knows the valid targets. */
 #include "backend/gpu/gpu.h"
 
-#include <pthread.h>
+#include "backend/room.h"
+
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,58 +21,105 @@ static struct comgr_calls {
 } comgr;
 
 static struct rtc_compiler_calls hiprtc;
-static char *hiprtc_path, *comgr_path;
+static struct rtc_once found;
+static char hiprtc_path[PATH_MAX];
+static void *comgr_library;
 static char installed[RTC_IDENTITY_BYTES];
 
 /* hipRTC compiles one program at a time anyway, and its older versions do not guard all of that. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct rtc_turn turn;
 
-/* Two copies of comgr in a process abort it, so the compiler that goes with the runtime comes
- * first. Early ROCm 5 has hipRTC inside the runtime. */
-static char *find_hiprtc(void)
+static const struct rtc_library any_hiprtc = {
+    "libhiprtc", {".7", ".6", ".5", ""}, "ROCM_PATH", "/opt/rocm"};
+
+/* Two copies of comgr in a process abort it, and a runtime may refuse a newer compiler's code, so
+ * the runtime's own release comes first. Early ROCm 5 has hipRTC inside the runtime. */
+static char *pick_for_runtime(const char *runtime, rtc_library_test *test)
 {
-    static const struct rtc_library separate = {
-        "libhiprtc", {".7", ".6", ".5", ""}, "ROCM_PATH", "/opt/rocm"};
     static const struct rtc_library combined = {"libamdhip64", {".5"}, "ROCM_PATH", "/opt/rocm"};
     char *path = NULL;
-    if (rtc_library_chosen(VARIABLE, &path))
-        return path;
+    if (!runtime) {
+        path = rtc_library_pick(&any_hiprtc, test);
+        return path ? path : rtc_library_pick(&combined, test);
+    }
+    const struct rtc_name exact = rtc_library_suffix(runtime);
+    const int major = rtc_library_version(runtime, 0);
+    char major_suffix[RTC_NAME_BYTES];
+    (void)snprintf(major_suffix, sizeof major_suffix, ".%d", major);
+    const struct rtc_library matching = major ? (struct rtc_library){"libhiprtc",
+                                                                     {exact.text, major_suffix},
+                                                                     "ROCM_PATH",
+                                                                     "/opt/rocm"}
+                                              : any_hiprtc;
+    path = rtc_library_beside(&matching, runtime, test);
+    if (!path && major == 5 && test(runtime))
+        path = strdup(runtime);
+    if (!path && major == 0)
+        path = rtc_library_beside(&combined, runtime, test);
+    if (!path)
+        path = rtc_library_pick(&matching, test);
+    return path || !major ? path : rtc_library_pick(&any_hiprtc, test);
+}
 
-    char *runtime = rtc_hip_find_runtime();
-    path = rtc_library_loaded(&separate);
+/* Offers each installed hipRTC to `test`, and sets hiprtc_path to the one that it takes. */
+static rtcblas_status pick_hiprtc(rtc_library_test *test)
+{
+    char *only = NULL, *taken = NULL, *earlier_error = rtc_error_save();
+    rtc_set_error("hipRTC was not found; install ROCm, or set ROCM_PATH");
+    if (rtc_library_chosen(VARIABLE, &only) ||
+        (only = rtc_library_loaded(any_hiprtc.stem)) != NULL) {
+        taken = only && test(only) ? strdup(only) : NULL;
+        free(only);
+    } else {
+        char *runtime = rtc_hip_find_runtime();
+        taken = pick_for_runtime(runtime, test);
+        free(runtime);
+    }
+    if (taken)
+        (void)snprintf(hiprtc_path, sizeof hiprtc_path, "%s", taken);
+    const rtcblas_status status = taken ? rtcblas_status_success : rtcblas_status_no_compiler;
+    free(taken);
+    return rtc_error_restore(earlier_error, status);
+}
+
+/* hipRTC asks for comgr 2 up to ROCm 6.3, and for comgr 3 from then on. */
+static char *pick_comgr(const char *compiler, rtc_library_test *test)
+{
+    static const struct rtc_library any = {
+        "libamd_comgr", {".3", ".2", ""}, "ROCM_PATH", "/opt/rocm"};
+    const int release = 100 * rtc_library_version(compiler, 0) + rtc_library_version(compiler, 1);
+    const struct rtc_library matching = {
+        any.stem, {release < 604 ? ".2" : ".3"}, any.root_variable, any.default_root};
+    char *path = rtc_library_loaded(any.stem);
+    if (path && test && !test(path)) { /* a second copy would abort the process */
+        free(path);
+        return NULL;
+    }
     if (!path)
-        path = rtc_library_beside(&separate, runtime);
+        rtc_set_error("%s needs libamd_comgr, which was not found", compiler);
+    if (!path && release)
+        path = rtc_library_beside(&matching, compiler, test);
     if (!path)
-        path = rtc_library_beside(&combined, runtime);
-    if (!path)
-        path = rtc_library_search(&separate);
-    if (!path && !runtime)
-        path = rtc_library_search(&combined);
-    free(runtime);
-    return path;
+        path = rtc_library_beside(&any, compiler, test);
+    if (!path && release)
+        path = rtc_library_pick(&matching, test);
+    return path ? path : rtc_library_pick(&any, test);
+}
+
+/* hiprtcVersion gives 9.0 for every release, so the files themselves are the identity. */
+static bool identify_libraries(const char *path)
+{
+    char *comgr_path = pick_comgr(path, NULL);
+    const bool known =
+        comgr_path && !rtc_identify_files((const char *[]){path, comgr_path}, 2, installed);
+    free(comgr_path);
+    return known;
 }
 
 static rtcblas_status find_compiler(void)
 {
-    static const struct rtc_library library = {
-        "libamd_comgr", {".3", ".2", ""}, "ROCM_PATH", "/opt/rocm"};
-    hiprtc_path = find_hiprtc();
-    if (!hiprtc_path)
-        return rtc_fail(rtcblas_status_no_compiler,
-                        "hipRTC was not found; install ROCm, or set ROCM_PATH");
-    comgr_path = rtc_library_loaded(&library);
-    if (!comgr_path)
-        comgr_path = rtc_library_beside(&library, hiprtc_path);
-    if (!comgr_path)
-        comgr_path = rtc_library_search(&library);
-    if (!comgr_path)
-        return rtc_fail(rtcblas_status_no_compiler, "%s needs libamd_comgr, which was not found",
-                        hiprtc_path);
-    /* hiprtcVersion gives 9.0 for every release, so the files themselves are the identity. */
-    return rtc_identify_files((const char *[]){hiprtc_path, comgr_path}, 2, installed);
+    return pick_hiprtc(identify_libraries);
 }
-
-static struct rtc_once found;
 
 static rtcblas_status identify(const struct rtc_settings *settings,
                                char identity[RTC_IDENTITY_BYTES])
@@ -81,24 +130,42 @@ static rtcblas_status identify(const struct rtc_settings *settings,
     return rtcblas_status_success;
 }
 
-static rtcblas_status bind_libraries(void)
+static bool bind_comgr(const char *path)
+{
+#define COMGR_SYMBOL(name, result, parameters) {#name, offsetof(struct comgr_calls, name)},
+    static const struct rtc_symbol own[] = {RTC_COMGR_CALLS(COMGR_SYMBOL)};
+    comgr_library = rtc_library_open(path, own, RTC_COUNT(own), &comgr);
+    return comgr_library != NULL;
+}
+
+static bool bind_libraries(const char *path)
 {
 #define SHARED_SYMBOL(field, hip, cuda, result, parameters) \
     {#hip, offsetof(struct rtc_compiler_calls, field)},
-#define COMGR_SYMBOL(name, result, parameters) {#name, offsetof(struct comgr_calls, name)},
     static const struct rtc_symbol shared[] = {RTC_COMPILER_CALLS(SHARED_SYMBOL)};
-    static const struct rtc_symbol own[] = {RTC_COMGR_CALLS(COMGR_SYMBOL)};
-    RTC_TRY(rtc_once(&found, find_compiler));
     /* comgr first: hipRTC asks for it by name, and so gets the copy that was identified. */
-    RTC_TRY(rtc_library_bind(comgr_path, own, RTC_COUNT(own), &comgr, rtcblas_status_no_compiler));
-    return rtc_library_bind(hiprtc_path, shared, RTC_COUNT(shared), &hiprtc,
-                            rtcblas_status_no_compiler);
+    comgr_library = NULL;
+    free(pick_comgr(path, bind_comgr));
+    if (comgr_library && rtc_library_open(path, shared, RTC_COUNT(shared), &hiprtc))
+        return true;
+    rtc_library_close(comgr_library);
+    return false;
+}
+
+/* If the copy that was identified will not load, the next works under its identity: a warm start
+ * could not know better. */
+static rtcblas_status bind_compiler(void)
+{
+    RTC_TRY(rtc_once(&found, find_compiler));
+    if (bind_libraries(hiprtc_path))
+        return rtcblas_status_success;
+    return pick_hiprtc(bind_libraries);
 }
 
 static rtcblas_status list_targets(struct rtc_buffer *names)
 {
     static struct rtc_once bound;
-    RTC_TRY(rtc_library_blame(VARIABLE, rtc_once(&bound, bind_libraries)));
+    RTC_TRY(rtc_library_blame(VARIABLE, rtc_once(&bound, bind_compiler)));
     size_t count = 0;
     (void)comgr.amd_comgr_get_isa_count(&count);
     for (size_t i = 0; i < count; i++) {
@@ -117,13 +184,13 @@ static bool has_feature(const char *processor, const char *feature)
     comgr_node nodes[3];
     size_t count = 0;
     (void)snprintf(isa, sizeof isa, ISA_PREFIX "%s", processor);
-    pthread_mutex_lock(&lock);
+    rtc_turn_take(&turn);
     count += comgr.amd_comgr_get_isa_metadata(isa, &nodes[0]) == 0;
     count += count == 1 && comgr.amd_comgr_metadata_lookup(nodes[0], "Features", &nodes[1]) == 0;
     count += count == 2 && comgr.amd_comgr_metadata_lookup(nodes[1], feature, &nodes[2]) == 0;
     for (size_t i = count; i-- > 0;)
         (void)comgr.amd_comgr_destroy_metadata(nodes[i]);
-    pthread_mutex_unlock(&lock);
+    rtc_turn_end(&turn);
     return count == RTC_COUNT(nodes);
 }
 
@@ -159,15 +226,30 @@ static size_t options(const struct rtc_target *target, const char *list[RTC_MOST
     return RTC_COUNT(fixed);
 }
 
+static rtcblas_status check_room(const struct rtc_compile_job *job)
+{
+    /* About twice what ROCm 6.3 writes, which is more than 5.2 or 7.2. */
+    static const struct rtc_room needed = {.bytes = 8 << 20, .largest_file = 4 << 20, .files = 320};
+    static const char *const variables[] = {"TMPDIR", "TMP", "TEMP", "TEMPDIR"}; /* LLVM's order */
+    const char *folder = NULL;
+    for (size_t i = 0; i < RTC_COUNT(variables) && !folder; i++)
+        folder = getenv(variables[i]);
+    return rtc_check_room(job->name, !folder ? "/tmp" : *folder ? folder : ".", needed);
+}
+
 static rtcblas_status compile(const struct rtc_compile_job *job, struct rtc_buffer *code)
 {
     char target_option[2 * RTC_NAME_BYTES];
     RTC_TRY(check_target(job->target));
     (void)snprintf(target_option, sizeof target_option, "--offload-arch=%s",
                    rtc_target_name(job->target).text);
-    pthread_mutex_lock(&lock);
-    const rtcblas_status status = rtc_gpu_compile(&hiprtc, job, target_option, code);
-    pthread_mutex_unlock(&lock);
+    rtc_turn_take(&turn);
+    rtcblas_status status = check_room(job); /* without it, hipRTC would end the process */
+    if (!status)
+        status = rtc_gpu_compile(&hiprtc, job, target_option, code);
+    if (status == rtcblas_status_compile_failed && check_room(job))
+        status = RTC_COMPILE_HINDERED;
+    rtc_turn_end(&turn);
     return status;
 }
 
@@ -177,6 +259,7 @@ const struct rtc_compiler rtc_hip_compiler = {
     .environment =
         (const char *const[]){"HIPRTC_COMPILE_OPTIONS_APPEND", "HIPRTC_LINK_OPTIONS_APPEND",
                               "AMD_COMGR_DRIVER_OPTIONS_APPEND", NULL},
+    .in_process = true,
     .options = options,
     .identify = identify,
     .list_targets = list_targets,

@@ -116,6 +116,7 @@
 
 /* clang-format on */
 
+#define RTC_COMPILER_OUT_OF_MEMORY 1
 #define RTC_HIP_PROPERTIES_BYTES 792
 #define RTC_HIP_ARCH_NAME_OFFSET 396
 #define RTC_HIP_COPY_TO_DEVICE 1
