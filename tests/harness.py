@@ -56,12 +56,14 @@ class Case(unittest.TestCase):
         self.assertEqual(process.returncode, code, out + err)
         return out, err
 
-    def start_client(self, *commands, **options):
-        program = os.environ["RTC_CLIENT"]
+    def start_program(self, program, *arguments, under=(), **options):
         if "user" in options:  # who may not be able to reach the build folder
-            program = shutil.copy(program, self.root)
-            options.update(group=options["user"], extra_groups=[])
-        return self.start(*options.pop("under", ()), program, *commands, **options)
+            program = shutil.copy(program, self.root / Path(program).name)
+            options = {"group": options["user"], "extra_groups": [], **options}
+        return self.start(*under, program, *arguments, **options)
+
+    def start_client(self, *commands, **options):
+        return self.start_program(os.environ["RTC_CLIENT"], *commands, **options)
 
     def finish_client(self, process, status="success", **counters):
         """Checks the status, every result and the counters given; `log` is standard error."""
@@ -79,7 +81,7 @@ class Case(unittest.TestCase):
         return self.finish_client(self.start_client(*commands, **options), status, **counters)
 
     def start_warm(self, *arguments, **options):
-        return self.start(os.environ["RTC_WARM"], *arguments, **options)
+        return self.start_program(os.environ["RTC_WARM"], *arguments, **options)
 
     def warm(self, *arguments, code=0, **options):
         return self.finish(self.start_warm(*arguments, **options), code)

@@ -1,15 +1,15 @@
 /* A small application for the process-level tests. It runs the commands on its command line until
  * one fails, prints what happened as JSON, and writes a failure's reason to standard error. */
-#include "base/buffer.h"
+#include "client.h"
 
-#include <rtcblas/rtcblas.h>
+#include "base/buffer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static rtcblas_handle handle;
+rtcblas_handle handle;
 static struct rtc_buffer results;
 
 static rtcblas_status note(double result)
@@ -89,18 +89,47 @@ static rtcblas_status import_from(const char *path)
     return status;
 }
 
-static rtcblas_status run(const char *command)
+/* Says how the command went, and goes on. */
+static rtcblas_status try_command(const char *command)
 {
-    static const struct {
-        const char *prefix;
-        rtcblas_status (*run)(const char *rest);
-    } commands[] = {{"snrm2", snrm2},       {"dnrm2", dnrm2},
-                    {"srot", srot},         {"sweep", sweep_increments},
-                    {"load:", load_snrm2},  {"load-all", load_all},
-                    {"export:", export_to}, {"import:", import_from}};
-    for (size_t i = 0; i < RTC_COUNT(commands); i++)
-        if (strncmp(command, commands[i].prefix, strlen(commands[i].prefix)) == 0)
-            return commands[i].run(command + strlen(commands[i].prefix));
+    const rtcblas_status status = client_run(command);
+    (void)fprintf(stderr, "tried: %s\n%s\n", rtcblas_status_to_string(status),
+                  status ? rtcblas_last_error() : "");
+    return rtcblas_status_success;
+}
+
+static rtcblas_status set_variable(const char *assignment)
+{
+    return putenv((char *)assignment) ? rtcblas_status_memory_error : rtcblas_status_success;
+}
+
+static rtcblas_status replace_handle(const char *unused)
+{
+    (void)unused;
+    RTC_TRY(rtcblas_destroy(handle));
+    handle = NULL;
+    return rtcblas_create(&handle);
+}
+
+rtcblas_status client_run(const char *command)
+{
+    static const struct client_command commands[] = {{"snrm2", snrm2},
+                                                     {"dnrm2", dnrm2},
+                                                     {"srot", srot},
+                                                     {"sweep", sweep_increments},
+                                                     {"load:", load_snrm2},
+                                                     {"load-all", load_all},
+                                                     {"export:", export_to},
+                                                     {"import:", import_from},
+                                                     {"try:", try_command},
+                                                     {"set:", set_variable},
+                                                     {"new-handle", replace_handle},
+                                                     {NULL, NULL}};
+    const struct client_command *const lists[] = {commands, client_more_commands};
+    for (size_t i = 0; i < RTC_COUNT(lists); i++)
+        for (const struct client_command *known = lists[i]; known && known->prefix; known++)
+            if (strncmp(command, known->prefix, strlen(known->prefix)) == 0)
+                return known->run(command + strlen(known->prefix));
     abort();
 }
 
@@ -110,7 +139,7 @@ int main(int argc, char **argv)
     rtcblas_device_info info = {.backend_name = "", .target = ""};
     rtcblas_status status = rtcblas_create(&handle);
     for (int i = 1; i < argc && !status; i++)
-        status = run(argv[i]);
+        status = client_run(argv[i]);
     if (status)
         (void)fprintf(stderr, "%s\n", rtcblas_last_error());
     (void)rtcblas_get_counters(handle, &counters);

@@ -23,6 +23,7 @@ foreach name : [
   'formats',
   'places',
   'settings',
+  'substitutes',
   'trust',
   'writers',
 ]

@@ -9,6 +9,7 @@ from pathlib import Path
 import harness
 
 INSTALLER = 54321
+TEAM = 54322
 
 
 class Trust(harness.Case):
@@ -93,6 +94,61 @@ class Trust(harness.Case):
         self.cache = self.root / "new" / "cache"
         self.warm("--routine", "nrm2", "--type", "s", umask=0o077)
         self.client("snrm2", disk_hits=1, user=harness.NOBODY, **self.as_system_cache())
+
+
+@harness.needs_root
+class Team(harness.Case):
+    """One member warms a cache in the project's folder, and another uses it."""
+
+    def setUp(self):
+        super().setUp()
+        self.project = self.root / "project"
+        self.project.mkdir()
+        os.chown(self.project, 0, TEAM)
+        self.project.chmod(0o2775)
+        self.cache = self.project / "cache"
+        self.warning = self.fill()
+
+    def fill(self, **variables):
+        (self.root / "manifest").write_text("nrm2 s\n")
+        _, warning = self.warm("--manifest", "manifest", user=INSTALLER, extra_groups=[TEAM],
+                               **variables)
+        return warning
+
+    def use(self, status, groups=(TEAM,), trust="group"):
+        """As the member's own folder, and as a system cache."""
+        places = [{}, {"RTCBLAS_CACHE_DIR": None, "RTCBLAS_SYSTEM_CACHE_DIRS": self.cache}]
+        return [self.client("snrm2", status=status, user=harness.NOBODY, extra_groups=groups,
+                            RTCBLAS_COMPILE="never", RTCBLAS_CACHE_TRUST=trust, **place).log
+                for place in places]
+
+    def test_rtc_warm_warns(self):
+        self.assertRegex(self.warning, f"warning: .*{self.project}, .*RTCBLAS_CACHE_TRUST=group")
+        self.assertEqual(self.fill(RTCBLAS_CACHE_TRUST="group"), "")
+        self.project.chmod(0o2755)
+        self.assertEqual(self.fill(), "")
+
+    def test_it_is_refused_by_default(self):
+        for log in self.use("cache_miss", trust=None):
+            self.assertIn("not trusted", log)
+        self.assertIn("RTCBLAS_CACHE_TRUST=group", self.use("cache_miss", trust=None)[0])
+
+    def test_members_may_trust_it_and_add_to_it(self):
+        self.use("success")
+        self.cache.chmod(0o2775)
+        self.client("dnrm2", compiles=1, user=harness.NOBODY, extra_groups=[TEAM],
+                    RTCBLAS_CACHE_TRUST="group")
+        self.client("dnrm2", disk_hits=1, user=INSTALLER, extra_groups=[TEAM],
+                    RTCBLAS_CACHE_TRUST="group")
+
+    def test_the_setting_trusts_nobody_else(self):
+        self.use("cache_miss", groups=())
+        for path, mode in [(self.project, 0o2777), (self.project, 0o3777), (self.cache, 0o2777),
+                           (self.entries()[0], 0o666)]:
+            earlier = path.stat().st_mode
+            path.chmod(mode)
+            self.use("cache_miss")
+            path.chmod(earlier)
 
 
 if __name__ == "__main__":

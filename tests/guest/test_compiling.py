@@ -1,0 +1,111 @@
+"""A compile gives a status in a cramped process, and a failed one is not run again."""
+
+import os
+import re
+import resource
+import unittest
+
+import harness
+import stand_ins
+from stand_ins import said, tried
+
+AGAIN = ["try:snrm2", "try:snrm2", "new-handle", "try:snrm2"]
+
+
+def limit_files_to(kib):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (kib << 10, kib << 10))
+
+
+class Failures(stand_ins.Case):
+    def count_runs(self, script, *commands, **variables):
+        compiler = self.write_compiler(f"echo >>runs; {script}")
+        log = self.client(*commands, RTCBLAS_CPU_COMPILER=compiler, **variables).log
+        runs = (self.root / "runs").read_text().count("\n")
+        (self.root / "runs").unlink()
+        return runs, log
+
+    def test_a_rejection_is_remembered_with_its_log(self):
+        runs, log = self.count_runs("echo no luck; exit 1", *AGAIN)
+        self.assertEqual((runs, tried(log), log.count("no luck")), (1, ["compile_failed"] * 3, 3))
+
+    def test_under_preload(self):
+        log = self.client("cublas:100", NVRTC_ERROR="6", **self.preloaded()).log
+        self.assertEqual((len(said(log, "compiling")), said(log, "launch")),
+                         (1, ["by cuBLAS"] * 100))
+
+    def test_an_import_or_another_compiler_mends_it(self):
+        script = '[ "$WORKS" ] || exit 1'
+        self.count_runs(script, "snrm2", "export:bundle", WORKS="1", RTCBLAS_CACHE="memory")
+        for mending in [["import:bundle"], ["set:RTCBLAS_CPU_COMPILER=cc", "new-handle"]]:
+            runs, log = self.count_runs(script, "try:snrm2", *mending, "snrm2")
+            self.assertEqual((runs, tried(log)), (1, ["compile_failed"]))
+
+    def test_bad_luck_is_not_remembered(self):
+        for script in ["kill -KILL $$", "kill -TERM $$"]:
+            self.assertEqual(self.count_runs(script, *AGAIN)[0], 3)
+        self.client("try:snrm2", f"set:TMPDIR={self.root}", "snrm2", compiles=1, TMPDIR="/missing")
+        self.client("try:launch", "set:NVRTC_ERROR=0", "launch", compiles=1, NVRTC_ERROR="1",
+                    **self.cuda())
+
+    def test_a_disk_that_was_full(self):
+        (self.root / "full").mkdir()
+        log = self.client("try:snrm2", f"set:TMPDIR={self.root}", "snrm2", TMPDIR="full",
+                          under=self.in_private_root("mount -t tmpfs -o size=64k none full")).log
+        self.assertEqual(tried(log), ["compile_failed"])
+
+    def test_no_path(self):
+        for path in [None, ""]:
+            self.client("snrm2", compiles=1, PATH=path, RTCBLAS_CACHE="memory")
+
+
+class RealCompilers(stand_ins.Case):
+    """On a stand-in runtime, which loads whatever it is given."""
+
+    rocm: dict = {}
+
+    def hip(self):
+        self.require_compiler("hip", **self.rocm)
+        _, loaded = self.warm("--list-targets", LD_DEBUG="files", **self.rocm)
+        paths = re.findall(r"calling init: (\S*/lib(?:hiprtc|amdhip64)\.so\S*)", loaded)
+        return {"RTCBLAS_BACKEND": "hip", "RTCBLAS_HIP_LIBRARY": os.environ["RTC_VENDORS"],
+                "RTCBLAS_HIPRTC_LIBRARY": max(paths, key=os.path.basename),
+                "ASAN_OPTIONS": "detect_leaks=0"}
+
+    def test_a_small_stack_and_traps(self):
+        self.client("small-stack:with-traps:launch", compiles=1, **self.hip())
+
+    def test_a_limit_on_file_size(self):
+        for kib in [4, 8, 1024]:
+            log = self.client("launch", status="compile_failed", preexec_fn=limit_files_to(kib),
+                              **self.hip()).log
+            self.assertIn("ulimit -f", log)
+        self.client("launch", compiles=1, preexec_fn=limit_files_to(4096), **self.hip())
+
+    def test_a_full_temporary_folder(self):
+        (self.root / "full").mkdir()
+        for variable, options in [("TMPDIR", "size=64k"), ("TMPDIR", "nr_inodes=8"),
+                                  ("TMP", "size=256k")]:
+            under = self.in_private_root(f"mount -t tmpfs -o {options} none full")
+            log = self.client("try:launch", under=under, **{"TMPDIR": None, variable: "full"},
+                              **self.hip()).log
+            self.assertIn("in full (check TMPDIR): No space left", log)
+        under = self.in_private_root("mount -t tmpfs -o size=8m,nr_inodes=324 none full")
+        self.client("try:launch", "set:TMPDIR=full", "launch", compiles=1, under=under,
+                    TMPDIR="/missing", **self.hip())
+
+
+@harness.needs_new_rocm
+class NewerRocm(RealCompilers):
+    rocm = {"ROCM_PATH": harness.NEW_ROCM}
+
+
+class Nvrtc(stand_ins.Case):
+    def test_a_small_stack_traps_and_a_limit_on_file_size(self):
+        self.require_compiler("cuda")
+        self.client("small-stack:with-traps:launch", compiles=1, preexec_fn=limit_files_to(4),
+                    **{**self.cuda(), "RTCBLAS_NVRTC_LIBRARY": None,
+                       "ASAN_OPTIONS": "detect_leaks=0"})
+
+
+if __name__ == "__main__":
+    unittest.main()
