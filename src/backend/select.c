@@ -5,13 +5,13 @@
 const struct rtc_backend *const rtc_backends[RTC_BACKEND_COUNT] = {
     &rtc_hip_backend, &rtc_cuda_backend, &rtc_cpu_backend};
 
-/* Fills `order`, and returns whether the application already uses the first. */
+/* Fills `order`, and returns whether the first was chosen because the application uses it. */
 static bool rank_gpus(const struct rtc_backend *order[2])
 {
     const struct rtc_backend *hip = &rtc_hip_backend, *cuda = &rtc_cuda_backend;
     /* HIP wins a tie, but its runtime is slow to load: spare machines that only have NVIDIA's. */
     const bool only_cuda = !hip->has_driver() && cuda->has_driver();
-    const enum rtc_use cuda_use = cuda->use();
+    const enum rtc_use cuda_use = only_cuda ? RTC_USE_NONE : cuda->use();
     const bool uses_cuda =
         cuda_use == RTC_USE_CURRENT || (cuda_use == RTC_USE_LOADED && !hip->use());
     order[0] = only_cuda || uses_cuda ? cuda : hip;

@@ -18,6 +18,13 @@ int rtc_thread_start(pthread_t *thread, const pthread_attr_t *attributes, void *
     return error;
 }
 
+/* hipRTC never frees the 200 bytes that it keeps per thread. They would fail an application's leak
+ * check once our thread has gone. */
+/* NOLINTBEGIN(bugprone-reserved-identifier): LeakSanitizer's names */
+void __lsan_disable(void) __attribute__((weak));
+void __lsan_enable(void) __attribute__((weak));
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 struct errand {
     rtcblas_status (*work)(void *);
     void *data;
@@ -32,7 +39,11 @@ static void *run_errand(void *data)
     char room[SIGNAL_STACK_BYTES];
     stack_t previous = {.ss_flags = SS_DISABLE};
     (void)sigaltstack(&(stack_t){.ss_sp = room, .ss_size = sizeof room}, &previous);
+    if (__lsan_disable)
+        __lsan_disable();
     errand->status = errand->work(errand->data);
+    if (__lsan_enable)
+        __lsan_enable();
     errand->error = errand->status ? rtc_error_save() : NULL;
     (void)sigaltstack(&previous, NULL);
     return NULL;

@@ -36,6 +36,12 @@ class Substitutes(harness.Case):
         self.client("snrm2", "set:RTCBLAS_COMPILE=auto", "new-handle", "snrm2", compiles=1,
                     RTCBLAS_COMPILE="never")
 
+    def test_a_shipped_cache_beside_another_compiler(self):
+        self.warm_with("nrm2 s\n")
+        self.client("snrm2", status="cache_miss", RTCBLAS_COMPILE="never",
+                    RTCBLAS_CPU_COMPILER=self.write_compiler())
+        self.client("snrm2", disk_hits=1, RTCBLAS_CPU_COMPILER="none")
+
     def test_a_kernel_for_an_older_processor(self):
         if self.client().target != "x86-64-v3":
             self.skipTest("this is no x86-64-v3 machine")

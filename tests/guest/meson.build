@@ -1,4 +1,4 @@
-# Needs the client from tests/cache, and the CUDA toolkit as tests/preload found it.
+# Uses the client from tests/cache, the stand-in from tests/hip, and tests/preload's CUDA toolkit.
 vendors = shared_module(
   'vendors',
   'vendor_defaults.c',
@@ -70,6 +70,19 @@ test(
   suite: 'guest',
   timeout: 120,
 )
+
+if is_variable('stand_in')
+  guest_device_ops = executable(
+    'device_ops',
+    'device_ops.c',
+    '../hip/rig.c',
+    c_args: [hip_header_args, '-DSTAND_IN_PATH="@0@"'.format(stand_in.full_path())],
+    dependencies: [rtcblas_internal_dep, cmocka],
+  )
+  test('device operations', guest_device_ops, env: test_env, depends: stand_in, suite: 'guest')
+else
+  test('device operations', python, args: report_skip, suite: 'guest')
+endif
 
 if is_variable('cublas_program') and cc.has_header_symbol(
   'cuda_runtime_api.h',

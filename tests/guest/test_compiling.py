@@ -68,8 +68,7 @@ class RealCompilers(stand_ins.Case):
         _, loaded = self.warm("--list-targets", LD_DEBUG="files", **self.rocm)
         paths = re.findall(r"calling init: (\S*/lib(?:hiprtc|amdhip64)\.so\S*)", loaded)
         return {"RTCBLAS_BACKEND": "hip", "RTCBLAS_HIP_LIBRARY": os.environ["RTC_VENDORS"],
-                "RTCBLAS_HIPRTC_LIBRARY": max(paths, key=os.path.basename),
-                "ASAN_OPTIONS": "detect_leaks=0"}
+                "RTCBLAS_HIPRTC_LIBRARY": max(paths, key=os.path.basename)}
 
     def test_a_small_stack_and_traps(self):
         self.client("small-stack:with-traps:launch", compiles=1, **self.hip())
@@ -103,8 +102,7 @@ class Nvrtc(stand_ins.Case):
     def test_a_small_stack_traps_and_a_limit_on_file_size(self):
         self.require_compiler("cuda")
         self.client("small-stack:with-traps:launch", compiles=1, preexec_fn=limit_files_to(4),
-                    **{**self.cuda(), "RTCBLAS_NVRTC_LIBRARY": None,
-                       "ASAN_OPTIONS": "detect_leaks=0"})
+                    **{**self.cuda(), "RTCBLAS_NVRTC_LIBRARY": None})
 
 
 if __name__ == "__main__":
