@@ -27,7 +27,6 @@ add_project_arguments(
 
 public_includes = include_directories('include')
 
-subdir('kernels_src')
 subdir('src')
 subdir('src/compat')
 subdir('src/preload')

@@ -1,6 +1,7 @@
 /* The module's datatype: how its numbers are stored, widened, loaded and found in a batch.
  *
- * The variant defines one of RTC_F16, RTC_BF16, RTC_F32 and RTC_F64; RTC_WIDTH (2 if complex); and
+ * The recipe defines one of RTC_F16, RTC_BF16, RTC_F32 and RTC_F64; RTC_REAL_BYTES and RTC_WIDTH (2
+ * if complex) for the data; RTC_SCALAR_BYTES and RTC_SCALAR_WIDTH for scalars and sums; and
  * RTC_INCX and RTC_INCY (0 if the increment is an argument). */
 
 #define RTC_INC(fixed, given) ((fixed) ? (rtc_i64)(fixed) : (given))
@@ -53,21 +54,20 @@ RTC_FN rtc_u16 bf16_narrow(float value)
 #if defined(RTC_F64)
 typedef double stored_t;
 typedef double real_t;
-#define RTC_BY_VALUE f64
 #define RTC_FRACTION_BITS 52
 #define stored_bits f64_bits
 #define mad fma
+#define size_of fabs
 #elif defined(RTC_F32)
 typedef float stored_t;
 typedef float real_t;
-#define RTC_BY_VALUE f32
 #define RTC_FRACTION_BITS 23
 #define stored_bits f32_bits
 #define mad fmaf
+#define size_of fabsf
 #else
 typedef rtc_u16 stored_t;
 typedef float real_t;
-#define RTC_BY_VALUE b16
 #define stored_bits(value) (value)
 #define mad fmaf
 #endif
@@ -85,19 +85,35 @@ typedef float real_t;
 #define narrow(value) (value)
 #endif
 
+/* scalar_t is how alpha or a sum is stored, which may be wider than the data. */
+#if RTC_SCALAR_BYTES == 2
+typedef rtc_u16 scalar_t;
+#define RTC_BY_VALUE b16
+#define widen_scalar widen
+#define narrow_scalar(value) narrow((float)(value))
+#else
+#if RTC_SCALAR_BYTES == 4
+typedef float scalar_t;
+#define RTC_BY_VALUE f32
+#else
+typedef double scalar_t;
+#define RTC_BY_VALUE f64
+#endif
+#define widen_scalar(value) (value)
+#define narrow_scalar(value) ((scalar_t)(value))
+#endif
+
 #define RTC_SIGN_BIT (1ULL << (8 * sizeof(stored_t) - 1))
 
 typedef struct {
     stored_t part[RTC_WIDTH];
 } element_t;
 
-#define RTC_PACK_REALS ((int)(RTC_PACK_BYTES / sizeof(stored_t)))
 #define RTC_PACK ((int)(RTC_PACK_BYTES / sizeof(element_t)))
 
 typedef union {
     rtc_b128 bits;
     rtc_u64 low_bits;
-    stored_t reals[RTC_PACK_REALS];
     element_t elements[RTC_PACK];
 } pack_t;
 
@@ -116,17 +132,17 @@ RTC_FN void store_pack(void *to, pack_t pack)
 }
 
 /* A complex array need only be aligned to its parts. Where all of `addresses` (or-ed together) are
- * aligned to whole elements, each element moves in one access. Callers branch on this once and pass
- * a constant `whole` down. */
-RTC_FN int moves_whole(rtc_u64 addresses)
+ * aligned to elements, each element moves in one access. Callers branch on this once and pass a
+ * constant `aligned` down. */
+RTC_FN int are_elements_aligned(rtc_u64 addresses)
 {
     return RTC_WIDTH == 2 && RTC_RUN == 1 && addresses % sizeof(element_t) == 0;
 }
 
-RTC_FN element_t load_element(const element_t *from, int whole)
+RTC_FN element_t load_element(const element_t *from, int aligned)
 {
     pack_t pack;
-    if (!whole)
+    if (!aligned)
         return *from;
     RTC_EXPECT_ALIGNED(from, sizeof(element_t));
     if (sizeof(element_t) == RTC_PACK_BYTES)
@@ -136,12 +152,12 @@ RTC_FN element_t load_element(const element_t *from, int whole)
     return pack.elements[0];
 }
 
-RTC_FN void store_element(element_t *to, element_t value, int whole)
+RTC_FN void store_element(element_t *to, element_t value, int aligned)
 {
     pack_t pack;
     pack.elements[0] = value;
-    RTC_EXPECT_ALIGNED(to, whole ? sizeof(element_t) : sizeof(stored_t));
-    if (!whole)
+    RTC_EXPECT_ALIGNED(to, aligned ? sizeof(element_t) : sizeof(stored_t));
+    if (!aligned)
         *to = value;
     else if (sizeof(element_t) == RTC_PACK_BYTES)
         store_pack(to, pack);

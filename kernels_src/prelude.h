@@ -12,6 +12,7 @@
 #define RTC_SHARED static __thread
 #define RTC_UNROLL _Pragma("GCC unroll 32")
 #define RTC_NO_UNROLL
+#define RTC_UNROLL_STEP
 #define RTC_BLOCK_BITS (RTC_CPU_WAVE ? RTC_GPU_BLOCK_BITS : 0)
 #define RTC_RUN (RTC_CPU_WAVE ? 1 : RTC_SERIAL_RUN)
 
@@ -23,17 +24,18 @@ static __thread const struct rtc_cpu_lane *rtc_here;
 #define RTC_GRID_X (rtc_here->grid_x)
 #define RTC_GRID_Y (rtc_here->grid_y)
 
-#define RTC_KERNEL(entry, args_type, blocks)                                   \
-    RTC_FN void entry##_body(const args_type args);                            \
-    __attribute__((visibility("default"))) void RTC_PASTE(RTC_VARIANT, entry)( \
-        const void *args, const struct rtc_cpu_lane *lane)                     \
-    {                                                                          \
-        rtc_here = lane;                                                       \
-        entry##_body(*(const args_type *)args);                                \
-    }                                                                          \
+#define RTC_KERNEL(entry, args_type, blocks)                                  \
+    RTC_FN void entry##_body(const args_type args);                           \
+    __attribute__((visibility("default"))) void RTC_PASTE(RTC_MODULE, entry)( \
+        const void *args, const struct rtc_cpu_lane *lane)                    \
+    {                                                                         \
+        rtc_here = lane;                                                      \
+        entry##_body(*(const args_type *)args);                               \
+    }                                                                         \
     RTC_FN void entry##_body(const args_type args)
 
 #define fabs __builtin_fabs
+#define fabsf __builtin_fabsf
 #define fma __builtin_fma
 #define fmaf __builtin_fmaf
 #define frexp __builtin_frexp
@@ -63,9 +65,14 @@ RTC_FN void shuffle_xor(rtc_u32 *words, int count, rtc_u32 mask)
     rtc_here = self;
 }
 
-RTC_FN rtc_u32 take_ticket(rtc_u32 *counter)
+/* Of `count` callers, the last is told so. It sees what the others wrote before their calls, and it
+ * leaves the counter at 0 again. */
+RTC_FN int takes_last_ticket(rtc_u32 *counter, rtc_u32 count)
 {
-    return __atomic_fetch_add(counter, 1U, __ATOMIC_ACQ_REL);
+    if (__atomic_add_fetch(counter, 1U, __ATOMIC_ACQ_REL) != count)
+        return 0;
+    __atomic_store_n(counter, 0U, __ATOMIC_RELAXED);
+    return 1;
 }
 
 RTC_FN void post_to_host(rtc_u64 *mailbox, rtc_u64 value)
@@ -91,6 +98,7 @@ RTC_FN void keep_least(rtc_u64 *least, rtc_u64 value)
 #define RTC_SHARED __shared__
 #define RTC_UNROLL _Pragma("unroll")
 #define RTC_NO_UNROLL _Pragma("unroll 1")
+#define RTC_UNROLL_STEP RTC_UNROLL
 #define RTC_BLOCK_BITS RTC_GPU_BLOCK_BITS
 #define RTC_RUN 1
 
@@ -117,14 +125,14 @@ RTC_FN void await_predecessor(void)
 #endif
 }
 
-#define RTC_KERNEL(entry, args_type, blocks)                \
-    RTC_FN void entry##_body(const args_type &args);        \
-    extern "C" __global__ void RTC_BOUNDS(blocks)           \
-        RTC_PASTE(RTC_VARIANT, entry)(const args_type args) \
-    {                                                       \
-        await_predecessor();                                \
-        entry##_body(args);                                 \
-    }                                                       \
+#define RTC_KERNEL(entry, args_type, blocks)               \
+    RTC_FN void entry##_body(const args_type &args);       \
+    extern "C" __global__ void RTC_BOUNDS(blocks)          \
+        RTC_PASTE(RTC_MODULE, entry)(const args_type args) \
+    {                                                      \
+        await_predecessor();                               \
+        entry##_body(args);                                \
+    }                                                      \
     RTC_FN void entry##_body(const args_type &args)
 
 #define RTC_EXPECT_ALIGNED(pointer, bytes) ((void)0)
@@ -159,9 +167,14 @@ RTC_FN void shuffle_xor(rtc_u32 *words, int count, rtc_u32 mask)
         words[i] = (rtc_u32)__builtin_amdgcn_ds_bpermute((int)((lane ^ mask) * 4), (int)words[i]);
 }
 
-RTC_FN rtc_u32 take_ticket(rtc_u32 *counter)
+/* Not by the wrapping increment, which PCIe lacks: a caller's workspace may be host memory. */
+RTC_FN int takes_last_ticket(rtc_u32 *counter, rtc_u32 count)
 {
-    return __hip_atomic_fetch_add(counter, 1U, __ATOMIC_ACQ_REL, __HIP_MEMORY_SCOPE_AGENT);
+    if (__hip_atomic_fetch_add(counter, 1U, __ATOMIC_ACQ_REL, __HIP_MEMORY_SCOPE_AGENT) !=
+        count - 1)
+        return 0;
+    __hip_atomic_store(counter, 0U, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+    return 1;
 }
 
 RTC_FN void post_to_host(rtc_u64 *mailbox, rtc_u64 value)
@@ -190,8 +203,10 @@ RTC_FN rtc_u16 f16_narrow(float value)
 
 typedef uint4 rtc_b128;
 
+/* The address is hidden first: NVRTC 13.0 can loop for ever when it traces one to an argument. */
 RTC_FN void *global_pointer(rtc_u64 address)
 {
+    asm("" : "+l"(address));
     return __cvta_global_to_generic(address);
 }
 
@@ -202,17 +217,20 @@ RTC_FN void shuffle_xor(rtc_u32 *words, int count, rtc_u32 mask)
         words[i] = __shfl_xor_sync(~0U, words[i], (int)mask);
 }
 
-RTC_FN rtc_u32 take_ticket(rtc_u32 *counter)
+RTC_FN int takes_last_ticket(rtc_u32 *counter, rtc_u32 count)
 {
     rtc_u32 ticket;
 #if __CUDA_ARCH__ >= 700
-    asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], 1;" : "=r"(ticket) : "l"(counter) : "memory");
+    asm volatile("atom.acq_rel.gpu.inc.u32 %0, [%1], %2;"
+                 : "=r"(ticket)
+                 : "l"(counter), "r"(count - 1)
+                 : "memory");
 #else
     __threadfence();
-    ticket = atomicAdd(counter, 1U);
+    ticket = atomicInc(counter, count - 1);
     __threadfence();
 #endif
-    return ticket;
+    return ticket == count - 1;
 }
 
 /* The value is its own flag, so there is nothing to order before it. */
@@ -245,6 +263,19 @@ RTC_FN rtc_u16 f16_narrow(float value)
 #endif
 
 #define RTC_BLOCK (1U << RTC_BLOCK_BITS)
+
+/* A loop over the elements of a step: a few on a GPU, which is to unroll it, and a long run on a
+ * CPU, which is to vectorise it. */
+#define RTC_EACH(k, count) RTC_UNROLL_STEP for (int k = 0; k < (count); k++)
+
+RTC_FN rtc_b128 repeated_word(rtc_u32 word)
+{
+    const union {
+        rtc_u32 words[4];
+        rtc_b128 bits;
+    } pack = {{word, word, word, word}};
+    return pack.bits;
+}
 
 /* Hides a value from the optimiser, so that what follows from it is not hoisted out of a loop. */
 RTC_FN rtc_u32 recomputed(rtc_u32 value)

@@ -69,20 +69,29 @@ RTC_FN rotg_t rotg_solve_real(double a, double b)
     return out;
 }
 
+/* With `swaps`, a = 0 gives the rotation that exchanges a and b, whatever b is. */
+RTC_FN rotg_t rotg_solve_pair(double a_real, double a_imag, double b_real, double b_imag, int swaps)
+{
+    const rotg_t swap = {{b_real, b_imag}, 0, {1, 0}, 1};
+    if (swaps && a_real == 0 && a_imag == 0)
+        return swap;
+    return rotg_solve_complex(a_real, a_imag, b_real, b_imag);
+}
+
 /* Defines the routine on numbers of one type; a complex number is `width` = 2 of them. Where c is
  * zero once rounded, z is 1, which decodes to c = 0 and s = 1. */
-#define RTC_DEFINE_ROTG(name, real)                                                            \
-    RTC_FN void name(real a[], real b[], real c[], real s[], int width)                        \
-    {                                                                                          \
-        const rotg_t out =                                                                     \
-            width == 1 ? rotg_solve_real(*a, *b) : rotg_solve_complex(a[0], a[1], b[0], b[1]); \
-        *a = (real)out.r[0];                                                                   \
-        *c = (real)out.c;                                                                      \
-        *s = (real)out.s[0];                                                                   \
-        if (width == 1) {                                                                      \
-            *b = (real)out.c == 0 ? 1 : (real)out.z;                                           \
-        } else {                                                                               \
-            a[1] = (real)out.r[1];                                                             \
-            s[1] = (real)out.s[1];                                                             \
-        }                                                                                      \
+#define RTC_DEFINE_ROTG(name, real)                                                                \
+    RTC_FN void name(real a[], real b[], real c[], real s[], int width, int swaps)                 \
+    {                                                                                              \
+        const rotg_t out =                                                                         \
+            width == 1 ? rotg_solve_real(*a, *b) : rotg_solve_pair(a[0], a[1], b[0], b[1], swaps); \
+        *a = (real)out.r[0];                                                                       \
+        *c = (real)out.c;                                                                          \
+        *s = (real)out.s[0];                                                                       \
+        if (width == 1) {                                                                          \
+            *b = (real)out.c == 0 ? 1 : (real)out.z;                                               \
+        } else {                                                                                   \
+            a[1] = (real)out.r[1];                                                                 \
+            s[1] = (real)out.s[1];                                                                 \
+        }                                                                                          \
     }

@@ -1,23 +1,51 @@
-sources = files(
-  'api/her2.c',
-  'api/nrm2.c',
-  'api/rot.c',
-  'api/rotg.c',
-  'api/rotm.c',
-  'api/rotmg.c',
-  'api/syr2.c',
+# The table names the routines' files, so a new row needs nothing here.
+api_table = files('../tools/api/model.py', '../tools/api/table.py')
+api_tools = api_table + files(
+  '../tools/api/c_text.py',
+  '../tools/api/catalog.py',
+  '../tools/api/core.py',
+  '../tools/api/native.py',
+)
+core_generator = [python, '-B', files('../tools/api/core.py')]
+listed = {}
+foreach kind : ['sources', 'kernels']
+  names = run_command(core_generator, '--' + kind, check: true).stdout()
+  listed += {kind: files(names.strip().split('\n'))}
+endforeach
+foreach file : api_table
+  import('fs').read(file) # so that changing it lists them again
+endforeach
+
+generated = custom_target(
+  'generated',
+  output: ['catalog_ids.h', 'runners.h', 'catalog.c', 'entry_points.c', 'kernel_text.c'],
+  command: [core_generator, '--into', '@OUTDIR@'],
+  depend_files: [api_tools, listed['kernels']],
+)
+
+sources = listed['sources'] + files(
+  'api/dispatcher.c',
   'blas/call.c',
-  'blas/givens.c',
-  'blas/handle.c',
-  'blas/kernel.c',
-  'blas/memory.c',
-  'blas/nrm2.c',
+  'blas/checks.c',
+  'blas/fill.c',
+  'blas/kernels.c',
+  'blas/map.c',
   'blas/numerics.c',
-  'blas/rank2.c',
-  'blas/rot.c',
-  'blas/scratch.c',
+  'blas/prepare.c',
+  'blas/reduce.c',
+  'blas/walk.c',
+  'catalog/manifest.c',
+  'catalog/names.c',
+  'catalog/variant.c',
   'dispatch/misses.c',
   'dispatch/modules.c',
+  'handle/graph_scratch.c',
+  'handle/handle.c',
+  'handle/layering.c',
+  'handle/mailbox.c',
+  'handle/memory.c',
+  'handle/slots.c',
+  'handle/staging.c',
 )
 subdir('base')
 subdir('backend')
@@ -35,7 +63,7 @@ xxhash = dependency('libxxhash', version: '>=0.8.0').partial_dependency(
 rtcblas_libraries = both_libraries(
   'rtcblas',
   sources,
-  kernel_text,
+  generated,
   include_directories: internal_includes,
   dependencies: [system_dependencies, xxhash],
   gnu_symbol_visibility: 'hidden',
@@ -54,6 +82,7 @@ meson.override_dependency('rtcblas', rtcblas_dep)
 # For the tools and tests that reach below the public API.
 rtcblas_internal_dep = declare_dependency(
   link_with: rtcblas_libraries.get_static_lib(),
+  sources: [generated[0], generated[1]],
   include_directories: internal_includes,
   dependencies: system_dependencies,
 )

@@ -5,26 +5,17 @@
 #ifndef RTCBLAS_DISPATCH_H
 #define RTCBLAS_DISPATCH_H
 
-#include <rtcblas/types.h>
+#include <rtcblas/routines.h>
 
 RTCBLAS_BEGIN_DECLS
-
-typedef enum rtcblas_routine {
-    rtcblas_routine_nrm2 = 0,
-    rtcblas_routine_rot = 1,
-    rtcblas_routine_rotg = 2,
-    rtcblas_routine_rotm = 3,
-    rtcblas_routine_rotmg = 4,
-    rtcblas_routine_her2 = 5,
-    rtcblas_routine_syr2 = 6
-} rtcblas_routine;
 
 #define RTCBLAS_INC_ANY 0
 
 typedef struct rtcblas_kernel_desc {
     rtcblas_routine routine;
-    rtcblas_datatype type;        /* of the data */
-    rtcblas_datatype scalar_type; /* default, or the real type for csrot and zdrot */
+    rtcblas_datatype type; /* of the data */
+    /* Default, unless alpha, s or a dot product has another type than the data, as in csscal. */
+    rtcblas_datatype scalar_type;
     /* The exact increment, or RTCBLAS_INC_ANY. If one is ANY, the kernel takes any value for both.
      * Increments that the routine lacks are ignored. */
     int64_t incx, incy;

@@ -44,8 +44,8 @@ RTCBLAS_API rtcblas_status rtcblas_create(rtcblas_handle *handle);
 RTCBLAS_API rtcblas_status rtcblas_create_with(rtcblas_handle *handle,
                                                const rtcblas_options *options);
 
-/* Graphs that captured the handle's nrm2 must not be replayed afterwards, unless their scratch came
- * from a workspace. Loaded kernels stay for the next handle. */
+/* Graphs that captured the handle's reductions must not be replayed afterwards, unless their
+ * scratch came from a workspace. Loaded kernels stay for the next handle. */
 RTCBLAS_API rtcblas_status rtcblas_destroy(rtcblas_handle handle);
 
 RTCBLAS_API rtcblas_status rtcblas_get_device_info(rtcblas_handle handle,
@@ -65,17 +65,18 @@ RTCBLAS_API rtcblas_status rtcblas_set_pointer_mode(rtcblas_handle handle,
 RTCBLAS_API rtcblas_status rtcblas_get_pointer_mode(rtcblas_handle handle,
                                                     rtcblas_pointer_mode *mode);
 
-/* In device pointer mode, item i of a batch reads rot's c and s, and her2's and syr2's alpha, at
- * index i * stride. With the initial 0, and in host mode, one value serves the whole batch. */
+/* In device pointer mode, item i of a batch reads alpha, and rot's c and s, at index i * stride.
+ * With the initial 0, and in host mode, one value serves the whole batch. */
 RTCBLAS_API rtcblas_status rtcblas_set_batch_scalar_stride(rtcblas_handle handle, int64_t stride);
 RTCBLAS_API rtcblas_status rtcblas_get_batch_scalar_stride(rtcblas_handle handle, int64_t *stride);
 
 /* The most workspace that one captured call takes. */
 #define RTCBLAS_WORKSPACE_PER_CALL 57344
 
-/* Device memory from which each nrm2 captured in a graph takes scratch of its own; when it runs out
- * the call returns memory_error. The caller keeps it alive as long as the graphs. Calls outside a
- * capture never touch it. With a null workspace the handle allocates that scratch itself. */
+/* Device memory from which each reduction captured in a graph takes scratch of its own; when it
+ * runs out the call returns memory_error. It may hold anything, since the graph gets a kernel that
+ * prepares it. The caller keeps it alive as long as the graphs. Calls outside a capture never touch
+ * it. With a null workspace the handle allocates that scratch itself. */
 RTCBLAS_API rtcblas_status rtcblas_set_workspace(rtcblas_handle handle, void *device, size_t bytes);
 
 /* Memory of the handle's device, for programs with no HIP or CUDA code. Zero bytes give a null
@@ -88,6 +89,13 @@ RTCBLAS_API rtcblas_status rtcblas_upload(rtcblas_handle handle, void *device, c
                                           size_t bytes);
 RTCBLAS_API rtcblas_status rtcblas_download(rtcblas_handle handle, void *host, const void *device,
                                             size_t bytes);
+
+/* These two are queued on the handle's stream and can be captured. rtcblas_memset stores the low
+ * byte of `value`. The two ranges of a copy must be the same or apart, else it is invalid_value. */
+RTCBLAS_API rtcblas_status rtcblas_memset(rtcblas_handle handle, void *device, int value,
+                                          size_t bytes);
+RTCBLAS_API rtcblas_status rtcblas_copy_device(rtcblas_handle handle, void *to, const void *from,
+                                               size_t bytes);
 
 /* Copy `count` runs of `width` bytes, such as a matrix's columns, that start a pitch apart; the
  * gaps are left alone. They are queued on the handle's stream and can be captured. The host memory

@@ -6,14 +6,8 @@
 #include <rtcblas/diagnostics.h>
 #include <rtcblas/dispatch.h>
 #include <rtcblas/handle.h>
+#include <rtcblas/layering.h>
+#include <rtcblas/routines.h>
 #include <rtcblas/types.h>
-
-#include <rtcblas/her2.h>
-#include <rtcblas/nrm2.h>
-#include <rtcblas/rot.h>
-#include <rtcblas/rotg.h>
-#include <rtcblas/rotm.h>
-#include <rtcblas/rotmg.h>
-#include <rtcblas/syr2.h>
 
 #endif

@@ -63,10 +63,20 @@ typedef enum rtcblas_datatype {
     rtcblas_datatype_f16_c = 153,
     rtcblas_datatype_f32_c = 154,
     rtcblas_datatype_f64_c = 155,
+    rtcblas_datatype_u8_r = 161, /* only in the descriptor of memset's kernel */
     rtcblas_datatype_bf16_r = 168,
     rtcblas_datatype_bf16_c = 169,
     rtcblas_datatype_invalid = 255
 } rtcblas_datatype;
+
+/* The bits of an IEEE 754 binary16 number, and the upper half of a float's. */
+typedef struct rtcblas_half {
+    uint16_t data;
+} rtcblas_half;
+
+typedef struct rtcblas_bfloat16 {
+    uint16_t data;
+} rtcblas_bfloat16;
 
 /* Real part x, imaginary part y: the layout of C's, C++'s, HIP's and CUDA's complex types. */
 typedef struct rtcblas_float_complex {

@@ -76,7 +76,7 @@ struct rtc_launch {
     void *args;
     size_t args_bytes;
     uint32_t grid_x, grid_y;
-    double bytes_moved; /* roughly; the cpu back end starts threads by it */
+    uint64_t bytes_moved; /* roughly; the cpu back end starts threads by it */
 };
 
 enum rtc_direction {

@@ -9,17 +9,15 @@ enum rtc_stage {
     RTC_OUTPUTS
 };
 
-rtcblas_status rtc_scan_operands(const struct rtc_call *call, enum rtc_type type,
-                                 enum rtc_stage stage);
+rtcblas_status rtc_scan_operands(const struct rtc_call *call, enum rtc_stage stage);
 
 /* Scans what the routine is about to read, or has written. Device memory needs call->kernel. */
-static inline rtcblas_status rtc_check_numerics(const struct rtc_call *call, enum rtc_type type,
-                                                enum rtc_stage stage)
+static inline rtcblas_status rtc_check_numerics(const struct rtc_call *call, enum rtc_stage stage)
 {
     const unsigned mode = call->handle->dispatcher.settings.check_numerics;
     if (!(mode & ~(unsigned)rtcblas_check_numerics_mode_only_nan_inf))
         return rtcblas_status_success;
-    return rtc_scan_operands(call, type, stage);
+    return rtc_scan_operands(call, stage);
 }
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/fp_state.h"
 #include "jit/jit.h"
-#include "jit/manifest.h"
+#include "jit/record.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +13,8 @@ static struct rtc_modules *all_devices;
 rtcblas_status rtc_dispatcher_attach(struct rtc_dispatcher *dispatcher)
 {
     const struct rtc_device *device = &dispatcher->device;
+    if (dispatcher->modules)
+        return rtcblas_status_success;
     rtc_lock();
     struct rtc_modules *modules = all_devices;
     while (modules &&
@@ -35,57 +37,52 @@ void rtc_dispatcher_detach(struct rtc_dispatcher *dispatcher)
 {
     rtc_misses_clear(&dispatcher->misses);
     rtc_lock();
-    dispatcher->modules->handles--;
+    if (dispatcher->modules)
+        dispatcher->modules->handles--;
     rtc_unlock();
-}
-
-static struct rtcblas_kernel_s *find_in(struct rtcblas_kernel_s *chain,
-                                        const struct rtc_variant *variant)
-{
-    while (chain && !rtc_variant_equal(&chain->variant, variant))
-        chain = chain->next;
-    return chain;
+    dispatcher->modules = NULL;
 }
 
 /* Finding takes no lock, since every call that uses a substitute comes this way. */
 static struct rtcblas_kernel_s *find_or_add(struct rtc_modules *modules,
-                                            const struct rtc_variant *variant)
+                                            const struct rtc_module_key *key)
 {
-    struct rtcblas_kernel_s *kernel =
-        find_in(modules->chains[variant->routine][variant->type], variant);
+    struct rtcblas_kernel_s *kernel = rtc_modules_find(modules, key);
     if (kernel)
         return kernel;
     rtc_lock();
-    struct rtcblas_kernel_s *head = modules->chains[variant->routine][variant->type];
-    kernel = find_in(head, variant);
+    kernel = rtc_modules_find(modules, key);
     if (!kernel && (kernel = calloc(1, sizeof *kernel)) != NULL) {
-        kernel->variant = *variant;
-        kernel->next = head;
+        kernel->key = *key;
+        kernel->next = modules->chains[key->words[0] % RTC_MODULE_CHAINS];
         kernel->owner = modules;
-        kernel->name = rtc_variant_name(variant);
-        modules->chains[variant->routine][variant->type] = kernel;
+        modules->chains[key->words[0] % RTC_MODULE_CHAINS] = kernel;
     }
     rtc_unlock();
     return kernel;
 }
 
+/* A kernel on its way to being ready. */
 struct loading {
     const struct rtc_device *device;
     struct rtcblas_kernel_s *kernel;
+    struct rtc_recipe recipe;
 };
 
 static rtcblas_status load_code(void *context, const void *code, size_t bytes)
 {
-    const struct rtc_device *device = ((struct loading *)context)->device;
-    struct rtcblas_kernel_s *kernel = ((struct loading *)context)->kernel;
+    const struct loading *loading = context;
+    const struct rtc_device *device = loading->device;
+    struct rtcblas_kernel_s *kernel = loading->kernel;
     struct rtc_buffer copy = {0}; /* a child that is forked meanwhile must not see half of it */
     rtc_buffer_append(&copy, code, bytes);
     rtcblas_status status = copy.failed
                                 ? rtc_out_of_memory()
                                 : device->ops->load(device, copy.data, bytes, &kernel->module);
     const bool loaded = status == rtcblas_status_success;
-    for (enum rtc_entry_point entry = 0; entry < RTC_ENTRY_COUNT && !status; entry++) {
-        const char *suffix = rtc_variant_entry(&kernel->variant, entry);
+    kernel->name = loading->recipe.name;
+    for (size_t entry = 0; entry < RTC_MOST_ENTRIES && !status; entry++) {
+        const char *suffix = loading->recipe.entries[entry];
         char symbol[2 * RTC_NAME_BYTES];
         if (!suffix)
             continue;
@@ -101,27 +98,27 @@ static rtcblas_status load_code(void *context, const void *code, size_t bytes)
 }
 
 /* A manifest that cannot be written must not stop the application. */
-static void record(const struct rtc_dispatcher *dispatcher, const struct rtc_variant *variant)
+static void record(const struct rtc_dispatcher *dispatcher, const struct rtc_recipe *recipe)
 {
     const struct rtc_settings *settings = &dispatcher->settings;
-    if (!settings->record)
+    if (!settings->record || recipe->label.failed)
         return;
     char *earlier_error = rtc_error_save();
-    if (rtc_manifest_record(settings->record, variant, &dispatcher->device.target) != 0)
+    if (rtc_record(settings->record, recipe->label.data, &dispatcher->device.target) != 0)
         rtc_log(&settings->log, rtcblas_log_cache, "%s", rtcblas_last_error());
     (void)rtc_error_restore(earlier_error, rtcblas_status_success);
 }
 
 /* `request` comes with its settings, target and `hindered`. */
-static rtcblas_status make_ready(struct rtc_dispatcher *dispatcher, struct rtcblas_kernel_s *kernel,
+static rtcblas_status make_ready(struct rtc_dispatcher *dispatcher, struct loading *loading,
                                  struct rtc_jit_request request)
 {
-    struct loading loading = {&dispatcher->device, kernel};
+    struct rtcblas_kernel_s *kernel = loading->kernel;
     rtcblas_status status = rtcblas_status_success;
-    request.variant = &kernel->variant;
+    request.recipe = &loading->recipe;
     request.counters = &dispatcher->counters;
     request.accept = load_code;
-    request.context = &loading;
+    request.context = loading;
     rtc_turn_take(&kernel->loading);
     if (kernel->ready) {
         dispatcher->counters.memory_hits++;
@@ -133,54 +130,47 @@ static rtcblas_status make_ready(struct rtc_dispatcher *dispatcher, struct rtcbl
     return status;
 }
 
-/* From the caches alone, and the faster first. Increments outside the list were asked for by name,
- * so no others will do. */
-static rtcblas_kernel find_substitute(struct rtc_dispatcher *dispatcher,
-                                      struct rtcblas_kernel_s *wanted)
+/* From the caches alone, and the faster first. */
+static rtcblas_kernel find_substitute(struct rtc_dispatcher *dispatcher, struct loading *wanted,
+                                      struct loading *slower)
 {
-    struct rtc_variant any = wanted->variant;
-    any.incx = any.incy = RTCBLAS_INC_ANY;
-    struct rtcblas_kernel_s *general =
-        wanted->variant.incx != RTCBLAS_INC_ANY && rtc_variant_is_listed(&wanted->variant)
-            ? find_or_add(dispatcher->modules, &any)
-            : NULL;
     struct rtc_settings settings = dispatcher->settings;
     settings.never_compile = true;
     struct rtc_jit_request request = {.settings = &settings, .target = &dispatcher->device.target};
-    if (general && !make_ready(dispatcher, general, request))
-        return general;
+    if (slower->kernel && !make_ready(dispatcher, slower, request))
+        return slower->kernel;
 
     struct rtc_target older;
     if (!rtc_target_older(request.target, &older))
         return NULL;
     request.target = &older;
     if (!make_ready(dispatcher, wanted, request))
-        return wanted;
-    return general && !make_ready(dispatcher, general, request) ? general : NULL;
+        return wanted->kernel;
+    return slower->kernel && !make_ready(dispatcher, slower, request) ? slower->kernel : NULL;
 }
 
-static rtcblas_status load_or_substitute(struct rtc_dispatcher *dispatcher,
-                                         struct rtcblas_kernel_s *kernel, rtcblas_kernel *result)
+static rtcblas_status load_or_substitute(struct rtc_dispatcher *dispatcher, struct loading *wanted,
+                                         struct loading *slower, rtcblas_kernel *result)
 {
     bool hindered = false;
     const struct rtc_jit_request request = {.settings = &dispatcher->settings,
                                             .target = &dispatcher->device.target,
                                             .hindered = &hindered};
-    record(dispatcher, &kernel->variant); /* first, so that a miss says what to warm */
-    const rtcblas_status status = make_ready(dispatcher, kernel, request);
+    record(dispatcher, &wanted->recipe); /* first, so that a miss says what to warm */
+    const rtcblas_status status = make_ready(dispatcher, wanted, request);
     if (status == rtcblas_status_success)
-        *result = kernel;
+        *result = wanted->kernel;
     if (status != rtcblas_status_cache_miss && status != rtcblas_status_no_compiler &&
         status != rtcblas_status_compile_failed && status != rtcblas_status_unknown_target)
         return status;
 
     char *reason = rtc_error_save();
     const uint64_t rejected = dispatcher->counters.rejected; /* counts only what was asked for */
-    rtcblas_kernel substitute = find_substitute(dispatcher, kernel);
+    rtcblas_kernel substitute = find_substitute(dispatcher, wanted, slower);
     dispatcher->counters.rejected = rejected;
     (void)rtc_error_restore(reason, rtcblas_status_success);
     if (substitute || !hindered)
-        rtc_misses_note(&dispatcher->misses, kernel, substitute, status);
+        rtc_misses_note(&dispatcher->misses, wanted->kernel, substitute, status);
     if (!substitute)
         return status;
     rtc_log(&dispatcher->settings.log, rtcblas_log_cache, "a cached %s serves instead: %s",
@@ -189,10 +179,29 @@ static rtcblas_status load_or_substitute(struct rtc_dispatcher *dispatcher,
     return rtcblas_status_success;
 }
 
-rtcblas_status rtc_dispatcher_load(struct rtc_dispatcher *dispatcher,
-                                   const struct rtc_variant *variant, rtcblas_kernel *result)
+static rtcblas_status search(struct rtc_dispatcher *dispatcher,
+                             const struct rtc_module_request *request,
+                             struct rtcblas_kernel_s *kernel, rtcblas_kernel *result)
 {
-    struct rtcblas_kernel_s *kernel = find_or_add(dispatcher->modules, variant);
+    struct loading wanted = {.device = &dispatcher->device, .kernel = kernel};
+    struct loading slower = {.device = &dispatcher->device};
+    request->write_recipe(&request->key, &wanted.recipe);
+    if (request->slower) {
+        slower.kernel = find_or_add(dispatcher->modules, request->slower);
+        request->write_recipe(request->slower, &slower.recipe);
+    }
+    char *earlier_error = rtc_error_save();
+    const rtcblas_status status = load_or_substitute(dispatcher, &wanted, &slower, result);
+    rtc_recipe_free(&wanted.recipe);
+    rtc_recipe_free(&slower.recipe);
+    return rtc_error_restore(earlier_error, status);
+}
+
+rtcblas_status rtc_dispatcher_load(struct rtc_dispatcher *dispatcher,
+                                   const struct rtc_module_request *request, rtcblas_kernel *result)
+{
+    RTC_TRY(rtc_dispatcher_attach(dispatcher));
+    struct rtcblas_kernel_s *kernel = find_or_add(dispatcher->modules, &request->key);
     if (!kernel)
         return rtc_out_of_memory();
     const rtc_fp_state callers = rtc_fp_enter();
@@ -200,8 +209,7 @@ rtcblas_status rtc_dispatcher_load(struct rtc_dispatcher *dispatcher,
     if (rtc_misses_recall(dispatcher->misses, kernel, result, &status)) {
         dispatcher->counters.memory_hits += status == rtcblas_status_success;
     } else {
-        char *earlier_error = rtc_error_save();
-        status = rtc_error_restore(earlier_error, load_or_substitute(dispatcher, kernel, result));
+        status = search(dispatcher, request, kernel, result);
     }
     rtc_fp_leave(callers);
     return status;
@@ -223,14 +231,14 @@ static rtcblas_status unload_chain(const struct rtc_device *device, struct rtcbl
 
 rtcblas_status rtc_dispatcher_unload_all(struct rtc_dispatcher *dispatcher)
 {
+    RTC_TRY(rtc_dispatcher_attach(dispatcher));
     struct rtc_modules *modules = dispatcher->modules;
     struct rtcblas_kernel_s *all = NULL, **end = &all;
     rtc_lock();
     const size_t others = modules->handles - 1;
-    for (size_t routine = 0; routine < RTC_ROUTINE_COUNT && !others; routine++)
-        for (size_t type = 0; type < RTC_TYPE_COUNT; type++)
-            for (*end = atomic_exchange(&modules->chains[routine][type], NULL); *end;)
-                end = &(*end)->next;
+    for (size_t chain = 0; chain < RTC_MODULE_CHAINS && !others; chain++)
+        for (*end = atomic_exchange(&modules->chains[chain], NULL); *end;)
+            end = &(*end)->next;
     rtc_unlock();
     if (others)
         return rtc_fail(rtcblas_status_invalid_value,

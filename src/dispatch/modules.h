@@ -1,18 +1,27 @@
-/* The loaded modules of one device, shared by its handles. */
+/* The loaded modules of one device, shared by its handles. Any thread may call these, with a
+ * dispatcher that no other is using. */
 #ifndef RTC_DISPATCH_MODULES_H
 #define RTC_DISPATCH_MODULES_H
 
 #include "base/lock.h"
 #include "dispatch/misses.h"
-#include "jit/variant.h"
+#include "jit/recipe.h"
 
 #include <stdatomic.h>
 
+#define RTC_MODULE_CHAINS 512
+
+/* The caller's own name for a module. Keys should seldom share the first word, which picks the
+ * chain. */
+struct rtc_module_key {
+    uint64_t words[3];
+};
+
 struct rtcblas_kernel_s {
-    struct rtc_variant variant;
+    struct rtc_module_key key;
     struct rtcblas_kernel_s *next;
-    _Atomic bool ready; /* the fields below are constant once it is set */
-    void *entries[RTC_ENTRY_COUNT];
+    _Atomic bool ready;              /* the fields below are constant once it is set */
+    void *entries[RTC_MOST_ENTRIES]; /* in the recipe's order */
     void *module;
     struct rtc_buffer code; /* HIP keeps pointers into what it has loaded */
     const struct rtc_modules *owner;
@@ -21,9 +30,8 @@ struct rtcblas_kernel_s {
 };
 
 struct rtc_modules {
-    /* A few increments per chain. Kernels are only ever added at the head, so readers take no lock.
-     */
-    struct rtcblas_kernel_s *_Atomic chains[RTC_ROUTINE_COUNT][RTC_TYPE_COUNT];
+    /* Kernels are only ever added at the head of a chain, so readers take no lock. */
+    struct rtcblas_kernel_s *_Atomic chains[RTC_MODULE_CHAINS];
     const struct rtc_backend *backend;
     uint64_t identity;
     size_t handles;
@@ -32,33 +40,53 @@ struct rtc_modules {
 
 /* A handle's view of its device. */
 struct rtc_dispatcher {
-    struct rtc_modules *modules;
+    struct rtc_modules *modules; /* null while it is detached */
     rtcblas_counters counters;
     struct rtc_miss *misses;
     struct rtc_settings settings;
     struct rtc_device device;
 };
 
-/* `settings` and `device` must be filled in. Modules outlive their handles, and are never unloaded
- * at exit, when the GPU's runtime may already be gone. */
+/* `settings` and `device` must be filled in, and either call may be repeated. Modules outlive their
+ * handles, and are never unloaded at exit, when the GPU's runtime may already be gone. */
 rtcblas_status rtc_dispatcher_attach(struct rtc_dispatcher *dispatcher);
 void rtc_dispatcher_detach(struct rtc_dispatcher *dispatcher);
 
-/* Where the kernel can be neither found nor compiled, this gives a cached one that does the same
- * work more slowly, if there is one: for any increments, or for an older processor. */
+struct rtc_module_request {
+    struct rtc_module_key key;
+    const struct rtc_module_key *slower; /* one that can do the same work, or null */
+    /* Fills in a zeroed recipe for either key. It is called only if the module is not loaded. */
+    void (*write_recipe)(const struct rtc_module_key *key, struct rtc_recipe *recipe);
+};
+
+/* Gets a module from the caches or the compiler; the device owns it. Where neither has it, this
+ * gives a cached substitute if there is one: the slower module, or either for an older processor.
+ */
 rtcblas_status rtc_dispatcher_load(struct rtc_dispatcher *dispatcher,
-                                   const struct rtc_variant *variant, rtcblas_kernel *kernel);
+                                   const struct rtc_module_request *request,
+                                   rtcblas_kernel *kernel);
+
+/* Fails unless this is the only dispatcher that is attached to the device. */
 rtcblas_status rtc_dispatcher_unload_all(struct rtc_dispatcher *dispatcher);
+
+static inline struct rtcblas_kernel_s *rtc_modules_find(struct rtc_modules *modules,
+                                                        const struct rtc_module_key *key)
+{
+    struct rtcblas_kernel_s *kernel = atomic_load_explicit(
+        &modules->chains[key->words[0] % RTC_MODULE_CHAINS], memory_order_acquire);
+    while (kernel &&
+           (kernel->key.words[0] != key->words[0] || kernel->key.words[1] != key->words[1] ||
+            kernel->key.words[2] != key->words[2]))
+        kernel = kernel->next;
+    return kernel;
+}
 
 /* The warm path: no lock, no allocation, no write to shared memory. Null if it is not loaded. */
 static inline rtcblas_kernel rtc_dispatcher_find(struct rtc_dispatcher *dispatcher,
-                                                 const struct rtc_variant *variant)
+                                                 struct rtc_module_key key)
 {
-    rtcblas_kernel kernel = atomic_load_explicit(
-        &dispatcher->modules->chains[variant->routine][variant->type], memory_order_acquire);
-    while (kernel &&
-           (kernel->variant.incx != variant->incx || kernel->variant.incy != variant->incy))
-        kernel = kernel->next;
+    rtcblas_kernel kernel =
+        dispatcher->modules ? rtc_modules_find(dispatcher->modules, &key) : NULL;
     if (!kernel || !atomic_load_explicit(&kernel->ready, memory_order_acquire))
         return NULL;
     dispatcher->counters.memory_hits++;

@@ -1,7 +1,5 @@
 #include "jit/entry.h"
 
-#include "jit/manifest.h"
-
 #include <endian.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,8 +8,8 @@
 #define EXTENSION ".rtcb"
 #define HEX_DIGITS "0123456789abcdef"
 #define TAG_DIGITS 16
-#define MOST_LABEL_BYTES 1024
-#define MOST_CODE_BYTES (RTC_ENTRY_MOST_BYTES - 2 * MOST_LABEL_BYTES)
+#define TARGET_FIELD " arch="
+#define MOST_CODE_BYTES (RTC_ENTRY_MOST_BYTES - 2 * RTC_ENTRY_LABEL_BYTES)
 #define CODE_ALIGNMENT 16
 
 /* Little-endian. Then come the label, the code and a checksum of everything before it. */
@@ -38,8 +36,8 @@ rtcblas_status rtc_entry_encode(const struct rtc_entry *entry, struct rtc_buffer
         return rtc_fail(rtcblas_status_invalid_size, "an entry cannot hold %zu bytes of code",
                         entry->code_bytes);
     struct rtc_buffer label = {0};
-    rtc_manifest_format(&entry->variant, &entry->target, &label);
-    rtc_buffer_printf(&label, "\n%s\n", entry->compiler);
+    rtc_buffer_printf(&label, "%s" TARGET_FIELD "%s\n%s\n", entry->label,
+                      rtc_target_name(&entry->target).text, entry->compiler);
     while (!label.failed && label.size % CODE_ALIGNMENT != 0)
         rtc_buffer_append(&label, "", 1);
 
@@ -83,16 +81,14 @@ static rtcblas_status decode_label(const char *label, size_t bytes, struct rtc_e
         return damaged("its label names no compiler");
     (void)snprintf(entry->compiler, sizeof entry->compiler, "%.*s", (int)length, compiler);
 
-    struct rtc_buffer items = {0};
-    struct rtc_manifest_item item = {0};
-    if (rtc_manifest_parse(label, (size_t)(first_end - label), &items) == rtcblas_status_success &&
-        items.size == sizeof item)
-        memcpy(&item, items.data, sizeof item);
-    rtc_buffer_free(&items);
-    if (!item.target.backend)
-        return rtc_fail(rtcblas_status_not_implemented, "this release does not know its kernel");
-    entry->variant = item.variant;
-    entry->target = item.target;
+    for (const char *at = label; at < first_end; at++)
+        if (*at < ' ' || *at > '~')
+            return damaged("its label is not text");
+    (void)snprintf(entry->label, sizeof entry->label, "%.*s", (int)(first_end - label), label);
+    char *field = strstr(entry->label, TARGET_FIELD);
+    if (!field || rtc_target_parse(field + strlen(TARGET_FIELD), &entry->target) != 0)
+        return rtc_fail(rtcblas_status_not_implemented, "this release does not know its target");
+    *field = '\0';
     return rtcblas_status_success;
 }
 
@@ -110,7 +106,7 @@ rtcblas_status rtc_entry_decode(const void *bytes, size_t size, struct rtc_entry
                    code_bytes = le64toh(header.code_bytes);
     const uint64_t checked = sizeof header + label_bytes + code_bytes;
     const uint64_t total = checked + sizeof(struct rtc_hash);
-    if (label_bytes > MOST_LABEL_BYTES || code_bytes == 0 || code_bytes > MOST_CODE_BYTES ||
+    if (label_bytes > RTC_ENTRY_LABEL_BYTES || code_bytes == 0 || code_bytes > MOST_CODE_BYTES ||
         total > size || (!used && total != size))
         return damaged("its length is wrong");
     const struct rtc_hash checksum = rtc_hash(bytes, checked);

@@ -2,15 +2,16 @@
 #ifndef RTC_JIT_ENTRY_H
 #define RTC_JIT_ENTRY_H
 
+#include "backend/backend.h"
 #include "base/hash.h"
-#include "jit/variant.h"
 
 #define RTC_ENTRY_FORMAT 1
+#define RTC_ENTRY_LABEL_BYTES 1024 /* the most, with the target and the compiler */
 #define RTC_ENTRY_MOST_BYTES (16U << 20)
 
 struct rtc_entry {
     struct rtc_hash key;
-    struct rtc_variant variant;
+    char label[RTC_ENTRY_LABEL_BYTES]; /* the recipe's, in printable ASCII */
     struct rtc_target target;
     char compiler[RTC_IDENTITY_BYTES];
     const void *code; /* borrowed */
@@ -29,7 +30,8 @@ bool rtc_entry_matches(const struct rtc_entry *entry, const struct rtc_wanted *w
 rtcblas_status rtc_entry_encode(const struct rtc_entry *entry, struct rtc_buffer *bytes);
 
 /* Verifies and reads the entry at the start of `bytes`. With a null `used` it must be all of them.
- * Another format version gives not_implemented, and any damage invalid_value. */
+ * A format version or a target that this release does not know gives not_implemented, and any
+ * damage invalid_value. */
 rtcblas_status rtc_entry_decode(const void *bytes, size_t size, struct rtc_entry *entry,
                                 size_t *used);
 

@@ -5,7 +5,6 @@
 #include "jit/memory.h"
 #include "jit/source.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -162,10 +161,10 @@ static rtcblas_status store(const struct search *search, const struct rtc_buffer
     const struct rtc_settings *settings = request->settings;
     const bool to_disk = settings->cache_mode == RTC_CACHE_DISK && settings->cache_dir;
     struct rtc_entry entry = {.key = search->wanted.key,
-                              .variant = *request->variant,
                               .target = *request->target,
                               .code = code->data,
                               .code_bytes = code->size};
+    (void)snprintf(entry.label, sizeof entry.label, "%s", request->recipe->label.data);
     memcpy(entry.compiler, search->compiler, sizeof entry.compiler);
 
     struct rtc_buffer bytes = {0};
@@ -207,19 +206,12 @@ static rtcblas_status from_compiler(struct search *search)
 /* The compiler is named because a cache warmed by another one is the likeliest cause. */
 static rtcblas_status refuse_to_compile(const struct search *search)
 {
-    const struct rtc_variant *variant = search->request->variant;
-    struct rtc_buffer increments = {0};
-    if (!rtc_variant_is_listed(variant))
-        rtc_buffer_printf(&increments, " --inc %" PRId64, variant->incx);
-    if (!rtc_variant_is_listed(variant) && variant->incy != RTCBLAS_INC_ANY)
-        rtc_buffer_printf(&increments, ",%" PRId64, variant->incy);
     rtc_set_error("%s for %s is not cached%s%s, and RTCBLAS_COMPILE is never; rtc-warm --arch %s "
-                  "--routine %s%s builds it%s",
+                  "%s builds it%s",
                   search->name.text, search->target_name.text,
                   search->wanted.compiler ? " for the installed compiler, " : "", search->compiler,
-                  search->target_name.text, rtc_routines[variant->routine].name,
-                  rtc_buffer_text(&increments), search->passed_over);
-    rtc_buffer_free(&increments);
+                  search->target_name.text, rtc_buffer_text(&search->request->recipe->warm_options),
+                  search->passed_over);
     return rtcblas_status_cache_miss;
 }
 
@@ -242,7 +234,7 @@ static rtcblas_status obtain(struct search *search)
 rtcblas_status rtc_jit_obtain(const struct rtc_jit_request *request)
 {
     struct search search = {.request = request,
-                            .name = rtc_variant_name(request->variant),
+                            .name = request->recipe->name,
                             .target_name = rtc_target_name(request->target),
                             .wanted.target = request->target};
     char *earlier_error = rtc_error_save();
@@ -250,7 +242,7 @@ rtcblas_status rtc_jit_obtain(const struct rtc_jit_request *request)
         search.wanted.compiler = search.compiler;
 
     rtcblas_status status =
-        rtc_source_assemble(request->variant, request->target, &search.source, &search.wanted.key);
+        rtc_source_assemble(request->recipe, request->target, &search.source, &search.wanted.key);
     struct rtc_turn *lock = status ? NULL : rtc_memory_key_lock(search.wanted.key);
     if (lock) {
         rtc_turn_take(lock);

@@ -1,13 +1,16 @@
-/* From a variant to its code: memory, the user's folder, the system folders, then the compiler. */
+/* From a recipe to its code: memory, the user's folder, the system folders, then the compiler. */
 #ifndef RTC_JIT_JIT_H
 #define RTC_JIT_JIT_H
 
 #include "jit/entry.h"
+#include "jit/recipe.h"
+
+#include <rtcblas/dispatch.h>
 
 struct rtc_jit_request {
     const struct rtc_settings *settings;
     const struct rtc_target *target;
-    const struct rtc_variant *variant;
+    const struct rtc_recipe *recipe;
     rtcblas_counters *counters;
     bool must_store; /* succeed only if the entry ends up on disk */
     bool *hindered;  /* if not null, set as by rtc_compile when the compiler is tried */

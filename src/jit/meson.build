@@ -2,9 +2,8 @@ sources += files(
   'entry.c',
   'folder.c',
   'jit.c',
-  'manifest.c',
   'memory.c',
+  'record.c',
   'source.c',
   'trust.c',
-  'variant.c',
 )

@@ -2,34 +2,33 @@
 
 #include "jit/entry.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void append_file(struct rtc_buffer *source, const char *name)
+static bool append_file(struct rtc_buffer *source, const char *name)
 {
-    for (const struct rtc_source_file *file = rtc_source_files; file->name; file++)
-        if (strcmp(file->name, name) == 0)
-            rtc_buffer_printf(source, "#line 1 \"%s\"\n%s", name, (const char *)file->text);
+    const struct rtc_source_file *file = rtc_source_files;
+    while (file->name && strcmp(file->name, name) != 0)
+        file++;
+    if (file->name)
+        rtc_buffer_printf(source, "#line 1 \"%s\"\n%s", name, (const char *)file->text);
+    return file->name != NULL;
 }
 
 /* Only numbers and the library's own names go into the text. */
-static void assemble(const struct rtc_variant *variant, const struct rtc_compiler *compiler,
-                     struct rtc_buffer *source)
+static rtcblas_status assemble(const struct rtc_recipe *recipe, const struct rtc_compiler *compiler,
+                               struct rtc_buffer *source)
 {
-    const struct rtc_type_info *type = &rtc_types[variant->type];
-    rtc_buffer_printf(source,
-                      "#define %s\n#define %s\n#define RTC_VARIANT %s\n"
-                      "#define RTC_WIDTH %d\n#define RTC_SCALAR_WIDTH %d\n"
-                      "#define RTC_INCX (%" PRId64 "LL)\n#define RTC_INCY (%" PRId64 "LL)\n",
-                      compiler->macro, type->macro, rtc_variant_name(variant).text, type->width,
-                      type->scalar_width, variant->incx, variant->incy);
-    append_file(source, "abi.h");
-    append_file(source, "prelude.h");
-    append_file(source, "element.h");
-    for (const char *const *name = rtc_routines[variant->routine].files; *name; name++)
-        append_file(source, *name);
-    append_file(source, "scan.h");
+    if (recipe->defines.failed || recipe->label.failed)
+        return rtc_out_of_memory();
+    rtc_buffer_printf(source, "#define %s\n#define RTC_MODULE %s\n%s", compiler->macro,
+                      recipe->name.text, rtc_buffer_text(&recipe->defines));
+    bool found = append_file(source, "abi.h") && append_file(source, "prelude.h");
+    for (const char *const *name = recipe->files; *name && found; name++)
+        found = append_file(source, *name);
+    return found ? rtcblas_status_success
+                 : rtc_fail(rtcblas_status_internal_error, "a file of %s is not in the library",
+                            recipe->name.text);
 }
 
 /* Tagged and measured, so that no two lists of fields read alike. */
@@ -38,12 +37,11 @@ static void append_field(struct rtc_buffer *fields, const char *tag, const char 
     rtc_buffer_printf(fields, "%s %zu %s\n", tag, strlen(value), value);
 }
 
-rtcblas_status rtc_source_assemble(const struct rtc_variant *variant,
-                                   const struct rtc_target *target, struct rtc_buffer *source,
-                                   struct rtc_hash *key)
+rtcblas_status rtc_source_assemble(const struct rtc_recipe *recipe, const struct rtc_target *target,
+                                   struct rtc_buffer *source, struct rtc_hash *key)
 {
     const struct rtc_compiler *compiler = target->backend->compiler;
-    assemble(variant, compiler, source);
+    RTC_TRY(assemble(recipe, compiler, source));
 
     struct rtc_buffer fields = {0};
     const char *options[RTC_MOST_OPTIONS];

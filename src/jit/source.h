@@ -1,9 +1,9 @@
-/* A variant's full text, and the key under which its code is cached. */
+/* A recipe's full text, and the key under which its code is cached. */
 #ifndef RTC_JIT_SOURCE_H
 #define RTC_JIT_SOURCE_H
 
 #include "base/hash.h"
-#include "jit/variant.h"
+#include "jit/recipe.h"
 
 /* kernels_src, embedded at build time. Ends with a null name. */
 extern const struct rtc_source_file {
@@ -14,8 +14,7 @@ extern const struct rtc_source_file {
 /* The key covers the format version, the processor, the options and the text. It leaves out the
  * compiler and the target's features, which an entry records, so that it can be worked out on a
  * machine with no compiler. */
-rtcblas_status rtc_source_assemble(const struct rtc_variant *variant,
-                                   const struct rtc_target *target, struct rtc_buffer *source,
-                                   struct rtc_hash *key);
+rtcblas_status rtc_source_assemble(const struct rtc_recipe *recipe, const struct rtc_target *target,
+                                   struct rtc_buffer *source, struct rtc_hash *key);
 
 #endif

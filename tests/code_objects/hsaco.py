@@ -55,8 +55,8 @@ class CodeObject:
         raise KeyError(name)
 
 
-def mnemonics(comgr_path, target, code):
-    """Yields each instruction's name."""
+def instructions(comgr_path, target, code):
+    """Yields each instruction's words."""
     texts = []
 
     @CFUNCTYPE(c_uint64, c_uint64, c_void_p, c_uint64, c_void_p)
@@ -75,4 +75,4 @@ def mnemonics(comgr_path, target, code):
         if comgr.amd_comgr_disassemble_instruction(info, c_uint64(at), None, byref(size)):
             raise ValueError(f"no instruction at {at}")
         at += size.value
-        yield texts.pop().split()[0].decode()
+        yield texts.pop().decode().replace(",", " ").split()

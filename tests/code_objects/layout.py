@@ -1,4 +1,4 @@
-"""The layout that the host's compiler gives to the argument blocks of kernels_src/abi.h."""
+"""The layout that the host's compiler gives to the argument blocks in kernels_src/args."""
 
 import os
 import re
@@ -6,7 +6,9 @@ import shlex
 import subprocess
 from pathlib import Path
 
-ABI = (Path(__file__).resolve().parents[2] / "kernels_src" / "abi.h").read_text()
+KERNELS = Path(__file__).resolve().parents[2] / "kernels_src"
+FILES = [KERNELS / "abi.h", KERNELS / "args/walk.h", *sorted(KERNELS.glob("args/*.h"))]
+ABI = "#define RTC_MODULE\n" + "".join(path.read_text() for path in dict.fromkeys(FILES))
 
 # NVRTC lacks offsetof's builtin, and takes its front end's own.
 OFFSET = """

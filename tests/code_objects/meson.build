@@ -1,6 +1,6 @@
 compile_text = executable('compile-text', 'compile_text.c', dependencies: rtcblas_internal_dep)
 
-foreach target : ['gfx90a', 'gfx1030', 'gfx942', 'gfx1100', 'gfx1201', 'nvidia']
+foreach target : ['gfx90a', 'gfx1030', 'gfx942', 'gfx1100', 'gfx1201', 'gfx950', 'nvidia']
   test(
     'code objects for ' + target,
     python,

@@ -1,7 +1,7 @@
 #ifndef RTC_TESTS_FUZZ_H
 #define RTC_TESTS_FUZZ_H
 
-#include "jit/variant.h"
+#include "backend/backend.h"
 
 #include <assert.h>
 #include <string.h>

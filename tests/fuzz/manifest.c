@@ -2,7 +2,7 @@
  * reads the same once it has been written out. */
 #include "fuzz.h"
 
-#include "jit/manifest.h"
+#include "catalog/manifest.h"
 
 static void check_item(struct rtc_manifest_item item)
 {
@@ -10,7 +10,8 @@ static void check_item(struct rtc_manifest_item item)
     assert(rtc_routine_has_type(item.variant.routine, item.variant.type));
     if (!item.target.backend)
         (void)rtc_target_parse("gfx90a", &item.target);
-    rtc_manifest_format(&item.variant, &item.target, &line);
+    rtc_variant_label(&item.variant, &line);
+    rtc_buffer_printf(&line, " arch=%s", rtc_target_name(&item.target).text);
     assert(rtc_manifest_parse(line.data, line.size, &items) == rtcblas_status_success);
     assert(items.size == sizeof item);
     const struct rtc_manifest_item *again = (const void *)items.data;

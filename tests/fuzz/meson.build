@@ -12,6 +12,7 @@ fuzz_command = [
   '-DRTC_VERSION=""',
   '-I' + fuzz_source_root / 'include',
   '-I' + fuzz_source_root / 'src',
+  '-I' + meson.project_build_root() / 'src',
   '-idirafter' + dependency('libxxhash').get_variable(pkgconfig: 'includedir', default_value: '.'),
 ]
 fuzz_parsers = files(
@@ -19,9 +20,11 @@ fuzz_parsers = files(
   '../../src/base/buffer.c',
   '../../src/base/error.c',
   '../../src/base/hash.c',
+  '../../src/base/lock.c',
   '../../src/jit/entry.c',
-  '../../src/jit/manifest.c',
-  '../../src/jit/variant.c',
+  '../../src/catalog/manifest.c',
+  '../../src/catalog/names.c',
+  '../../src/catalog/variant.c',
   'backends.c',
 )
 
@@ -40,7 +43,7 @@ foreach name : ['entry', 'manifest']
   endif
   fuzzer = custom_target(
     'fuzz-' + name,
-    input: [name + '.c', fuzz_parsers],
+    input: [name + '.c', fuzz_parsers, generated[2]],
     output: 'fuzz-' + name,
     command: [fuzz_command, '-o', '@OUTPUT@', '@INPUT@'],
     depends: rtcblas_libraries.get_static_lib(), # which changes with any header

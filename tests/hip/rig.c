@@ -27,19 +27,22 @@ const char *__asan_default_options(void)
 
 static void give_result(const struct stand_in_call *launch)
 {
-    struct rtc_nrm2_args args;
+    struct rtc_reduce_args args;
     memcpy(&args, launch->args, sizeof args);
-    if (strncmp(launch->kernel, "nrm2_f32", strlen("nrm2_f32")) != 0)
+    if (strncmp(launch->kernel, "nrm2_f32", strlen("nrm2_f32")) != 0 ||
+        launch->bytes != sizeof args)
         return;
+    if (args.receipt)
+        *(rtc_u64 *)(uintptr_t)args.receipt = args.serial;
     const union {
         float value;
         rtc_u32 bits;
     } result = {KERNEL_RESULT};
     if (args.to_mailbox)
-        *(rtc_u64 *)(uintptr_t)args.result = result.bits;
-    else if (args.result % (uintptr_t)operand(1) != 0) /* real memory */
-        for (rtc_i64 i = 0; i < args.batch; i++)
-            ((float *)(uintptr_t)args.result)[i] = result.value;
+        *(rtc_u64 *)(uintptr_t)args.results = RTC_MAILBOX_FULL | result.bits;
+    else if (args.results % (uintptr_t)operand(1) != 0) /* real memory */
+        for (rtc_i64 i = 0; i < args.walk.batch; i++)
+            ((float *)(uintptr_t)args.results)[i] = result.value;
 }
 
 static void bind_symbol(void *library, const char *name, void *pointer)

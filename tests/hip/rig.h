@@ -3,7 +3,7 @@
 #define RTC_TESTS_HIP_RIG_H
 
 #include "base/error.h"
-#include "kernels_src/abi.h"
+#include "kernels_src/args/reduce.h"
 #include "stand_in.h"
 
 #include <rtcblas/rtcblas.h>

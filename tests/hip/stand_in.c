@@ -301,6 +301,8 @@ hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsign
     memcpy(call->grid, (unsigned[]){grid_x, grid_y, grid_z}, sizeof call->grid);
     memcpy(call->block, (unsigned[]){block_x, block_y, block_z}, sizeof call->block);
     (void)snprintf(call->kernel, sizeof call->kernel, "%s", kernel->data);
+    if (stand_in.on_launch)
+        stand_in.on_launch(call);
     return enqueue(call, NULL, NULL);
 }
 

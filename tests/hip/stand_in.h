@@ -39,6 +39,7 @@ struct stand_in {
     struct stand_in_device devices[STAND_IN_DEVICES];
     hipStream_t capturing;
     void (*run_kernel)(const struct stand_in_call *launch); /* at the next wait */
+    void (*on_launch)(const struct stand_in_call *launch);  /* at once */
 
     size_t fail_at;        /* the number of the call to fail, from 1 */
     const char *fail_next; /* or its name */

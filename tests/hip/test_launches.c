@@ -1,6 +1,10 @@
 /* What reaches hipModuleLaunchKernel. */
 #include "rig.h"
 
+#include "kernels_src/args/fill.h"
+#include "kernels_src/args/givens.h"
+#include "kernels_src/args/rank2.h"
+
 static struct ihipStream_t stream = {0};
 
 static int open_handle(void **state)
@@ -37,29 +41,30 @@ static struct stand_in_call take_launch(const char *kernel, void *args, size_t b
 
 static void nrm2_packs_its_arguments(void **state)
 {
-    struct rtc_nrm2_args args;
+    struct rtc_reduce_args args;
     assert_ok(rtcblas_dnrm2_strided_batched(*state, 1000, operand(1), 3, 5000, 7, operand(2)));
     take_launch("nrm2_f64_any_", &args, sizeof args);
-    assert_int_equal(args.x.address, operand(1));
-    assert_int_equal(args.x.step, 5000 * sizeof(double));
-    assert_int_equal(args.n, 1000);
-    assert_int_equal(args.incx, 3);
-    assert_int_equal(args.batch, 7);
-    assert_int_equal(args.result, operand(2));
-    assert_false(args.indirect || args.to_mailbox);
+    assert_int_equal(args.walk.vectors[0].address, operand(1));
+    assert_int_equal(args.walk.vectors[0].step, 5000 * sizeof(double));
+    assert_int_equal(args.walk.n, 1000);
+    assert_int_equal(args.walk.increments[0], 3);
+    assert_int_equal(args.walk.batch, 7);
+    assert_int_equal(args.results, operand(2));
+    assert_false(args.walk.indirect || args.to_mailbox);
 }
 
 static void rot_passes_host_scalars_by_value(void **state)
 {
-    struct rtc_pair_args args;
+    struct rtc_walk_args args;
     assert_ok(rtcblas_set_pointer_mode(*state, rtcblas_pointer_mode_host));
     assert_ok(
         rtcblas_srot(*state, 100, operand(1), 2, operand(2), -3, &(float){0.5F}, &(float){0.25F}));
     take_launch("rot_f32_any_any_", &args, sizeof args);
-    assert_int_equal(args.x.address, operand(1));
-    assert_int_equal(args.y.address, (uintptr_t)operand(2) + sizeof(float) * 99 * 3);
-    assert_true(args.n == 100 && args.incx == 2 && args.incy == -3 && args.batch == 1);
-    assert_true(args.by_value && args.scalars.f32[0] == 0.5F && args.scalars.f32[1] == 0.25F);
+    assert_int_equal(args.vectors[0].address, operand(1));
+    assert_int_equal(args.vectors[1].address, (uintptr_t)operand(2) + sizeof(float) * 99 * 3);
+    assert_true(args.n == 100 && args.increments[0] == 2 && args.increments[1] == -3 &&
+                args.batch == 1);
+    assert_true(args.by_value && args.scalars[0].f32[0] == 0.5F && args.scalars[1].f32[0] == 0.25F);
 }
 
 static void her2_passes_device_scalars_by_address(void **state)
@@ -68,7 +73,7 @@ static void her2_passes_device_scalars_by_address(void **state)
     assert_ok(rtcblas_cher2(*state, rtcblas_fill_upper, 267, operand(1), operand(2), 1, operand(3),
                             1, operand(4), 300));
     take_launch("her2_c32_p1_p1_", &args, sizeof args);
-    assert_int_equal(args.alpha.address, operand(1));
+    assert_int_equal(args.alpha.at.address, operand(1));
     assert_int_equal(args.x.address, operand(2));
     assert_int_equal(args.y.address, operand(3));
     assert_int_equal(args.a.address, operand(4));
@@ -81,8 +86,8 @@ static void every_size_is_one_legal_launch_that_never_waits(void **state)
         {1, 1},         {1000, 1},      {1LL << 36, 1},    {2000, 65539},
         {3, 1LL << 33}, {1 << 24, 300}, {1 << 20, 1 << 16}};
     void *a = operand(1), *b = operand(2), *c = operand(3), *d = operand(4), *e = operand(5);
-    struct rtc_nrm2_args nrm2;
-    struct rtc_pair_args pair;
+    struct rtc_reduce_args nrm2;
+    struct rtc_walk_args pair;
     struct rtc_rank2_args rank2;
     struct rtc_givens_args givens;
     for (size_t i = 0; i < RTC_COUNT(sizes); i++) {
@@ -96,7 +101,8 @@ static void every_size_is_one_legal_launch_that_never_waits(void **state)
         take_launch("rot_f32_p1_p1_", &pair, sizeof pair);
         assert_ok(rtcblas_srotm_batched(*state, n, a, 0, b, 1, c, batch));
         take_launch("rotm_f32_any_any_", &pair, sizeof pair);
-        assert_true(nrm2.n == n && nrm2.batch == batch && pair.n == n && pair.batch == batch);
+        assert_true(nrm2.walk.n == n && nrm2.walk.batch == batch && pair.n == n &&
+                    pair.batch == batch);
         assert_ok(rtcblas_cher2_batched(*state, rtcblas_fill_lower, order, a, b, 1, c, 1, d, order,
                                         batch));
         take_launch("her2_c32_p1_p1_", &rank2, sizeof rank2);
@@ -137,6 +143,45 @@ static void an_empty_norm_is_zeroed_on_the_stream(void **state)
     assert_ok(rtcblas_free(*state, results));
 }
 
+static void a_graph_gets_a_kernel_in_place_of_a_memset(void **state)
+{
+    struct rtc_fill_args args;
+    hip->capturing = &stream;
+    assert_ok(rtcblas_snrm2_batched(*state, 0, NULL, 1, 3, operand(1)));
+    assert_int_equal(count_calls("hipMemsetD8Async"), 0);
+    take_launch("nrm2_f32_p1_fill", &args, sizeof args);
+    assert_true(args.address == (uintptr_t)operand(1) && args.bytes == 12 && args.pattern == 0);
+
+    assert_ok(rtcblas_memset(*state, operand(2), 0x1ab, 1000));
+    assert_int_equal(count_calls("hipMemsetD8Async"), 0);
+    take_launch("memset_u8_fill", &args, sizeof args);
+    assert_true(args.address == (uintptr_t)operand(2) && args.bytes == 1000);
+    assert_int_equal(args.pattern, 0xabababab);
+}
+
+static void finish_at_once(const struct stand_in_call *launch)
+{
+    struct rtc_reduce_args args;
+    memcpy(&args, launch->args, sizeof args);
+    *(rtc_u64 *)(uintptr_t)args.results = RTC_MAILBOX_FULL;
+}
+
+/* HIP keeps every launch's command until then. */
+static void a_loop_of_host_results_waits_for_the_stream_now_and_then(void **state)
+{
+    float norm = 1;
+    size_t waits = 0;
+    assert_ok(rtcblas_set_pointer_mode(*state, rtcblas_pointer_mode_host));
+    hip->on_launch = finish_at_once;
+    for (int call = 0; call < 2000; call++) {
+        hip->call_count = 0;
+        assert_ok(rtcblas_snrm2(*state, 10, operand(1), 1, &norm));
+        waits += count_calls("hipStreamSynchronize");
+    }
+    hip->on_launch = NULL;
+    assert_in_range(waits, 2, 20);
+}
+
 #define HANDLE_TEST(function) cmocka_unit_test_setup_teardown(function, open_handle, close_handle)
 
 int main(void)
@@ -147,6 +192,8 @@ int main(void)
         HANDLE_TEST(her2_passes_device_scalars_by_address),
         HANDLE_TEST(every_size_is_one_legal_launch_that_never_waits),
         RIG_TEST(a_reductions_grid_follows_the_device),
+        HANDLE_TEST(a_graph_gets_a_kernel_in_place_of_a_memset),
+        HANDLE_TEST(a_loop_of_host_results_waits_for_the_stream_now_and_then),
         HANDLE_TEST(an_empty_norm_is_zeroed_on_the_stream),
     };
     return rig_set_up() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;

@@ -1,32 +1,35 @@
 /* Reductions that could overlap never share scratch: across streams, and in captured graphs. */
 #include "rig.h"
 
+#include "kernels_src/args/fill.h"
+
 #define STREAMS 40
 
 struct reduction {
     hipStream_t stream;
-    uintptr_t start, end;           /* of its scratch */
-    const void *awaited, *recorded; /* events before and after its launch */
-    bool zeroes_tickets;
+    uintptr_t start, end;             /* of its scratch */
+    const void *awaited, *recorded;   /* events before and after its launch */
+    bool has_memset, has_fill_kernel; /* on the stream, for its tickets */
     size_t allocated;
 };
 
 static struct reduction reduce(rtcblas_handle handle, hipStream_t stream)
 {
     struct reduction reduction = {.stream = stream};
-    struct rtc_nrm2_args args;
+    struct rtc_reduce_args args;
     hip->call_count = 0;
     assert_ok(rtcblas_set_stream(handle, stream));
     assert_ok(rtcblas_snrm2(handle, LONG_VECTOR, operand(1), 1, operand(2)));
-    assert_int_equal(count_calls("hipStreamSynchronize") + count_calls("hipFree"), 0);
+    assert_int_equal(count_calls("hipFree"), 0);
 
-    const struct stand_in_call *launch = only_call("hipModuleLaunchKernel");
+    const struct stand_in_call *launch = hip->calls + hip->call_count - 1;
+    while (strcmp(launch->name, "hipModuleLaunchKernel") != 0)
+        launch--;
     memcpy(&args, launch->args, sizeof args);
     assert_ptr_equal(launch->stream, stream);
     assert_true(args.tickets && args.tickets < args.partials);
-    assert_int_equal(*(const rtc_u32 *)(uintptr_t)args.tickets, 0);
     reduction.start = args.tickets;
-    reduction.end = args.partials + (size_t)launch->grid[0] * RTC_NRM2_PARTIAL;
+    reduction.end = args.partials + (size_t)launch->grid[0] * RTC_PARTIAL_BYTES;
     for (const struct stand_in_call *call = hip->calls; call < hip->calls + hip->call_count;
          call++) {
         const bool before = call < launch && call->stream == stream;
@@ -34,10 +37,20 @@ static struct reduction reduce(rtcblas_handle handle, hipStream_t stream)
             reduction.awaited = call->address;
         if (call > launch && call->stream == stream && strcmp(call->name, "hipEventRecord") == 0)
             reduction.recorded = call->address;
-        reduction.zeroes_tickets |= before && (uintptr_t)call->address == args.tickets &&
-                                    strcmp(call->name, "hipMemsetD8Async") == 0;
+        assert_false(call->stream == stream && strcmp(call->name, "hipStreamSynchronize") == 0);
+        reduction.has_memset |= before && strcmp(call->name, "hipMemsetD8Async") == 0;
+        if (before && strcmp(call->name, "hipModuleLaunchKernel") == 0) {
+            struct rtc_fill_args fill;
+            memcpy(&fill, call->args, sizeof fill);
+            assert_string_equal(call->kernel, "nrm2_f32_p1_fill");
+            assert_true(fill.address == args.tickets && fill.pattern == 0);
+            assert_int_equal(fill.bytes, args.partials - args.tickets);
+            reduction.has_fill_kernel = true;
+        }
         reduction.allocated += strcmp(call->name, "hipMalloc") == 0 ? call->bytes : 0;
     }
+    if (!reduction.has_fill_kernel)
+        assert_int_equal(*(const rtc_u32 *)(uintptr_t)args.tickets, 0);
     return reduction;
 }
 
@@ -59,6 +72,8 @@ static void streams_have_scratch_of_their_own_or_take_turns(void **state)
     size_t allocated = 0;
     (void)state;
     rtcblas_handle handle = open_on(0, rtcblas_pointer_mode_device);
+    void (*const run_kernel)(const struct stand_in_call *) = hip->run_kernel;
+    hip->run_kernel = NULL; /* so all of them stay in flight */
     for (size_t i = 0; i < RTC_COUNT(all); i++) {
         all[i] = reduce(handle, i % STREAMS ? &streams[i % STREAMS] : NULL);
         allocated += all[i].allocated;
@@ -66,9 +81,25 @@ static void streams_have_scratch_of_their_own_or_take_turns(void **state)
             if (all[earlier].stream != all[i].stream && overlap(&all[earlier], &all[i]))
                 assert_ordered(&all[earlier], &all[i]);
     }
+    hip->run_kernel = run_kernel;
     assert_false(overlap(&all[0], &all[1]));
-    assert_true(!all[STREAMS].recorded && !all[STREAMS].zeroes_tickets); /* the usual warm call */
+    assert_true(!all[STREAMS].recorded && !all[STREAMS].has_memset); /* the usual warm call */
     assert_in_range(allocated, 1, 1 << 20);
+    assert_ok(rtcblas_destroy(handle));
+}
+
+static void a_stream_that_has_finished_gives_up_its_slot(void **state)
+{
+    struct ihipStream_t streams[STREAMS] = {{0}}, busy = {0};
+    (void)state;
+    rtcblas_handle handle = open_on(0, rtcblas_pointer_mode_device);
+    for (size_t i = 0; i < STREAMS; i++) {
+        const struct reduction in_flight = reduce(handle, &busy);
+        const struct reduction next = reduce(handle, &streams[i]);
+        assert_false(overlap(&in_flight, &next));
+        assert_true(!next.awaited && !next.recorded);
+        assert_ok(rtcblas_synchronize(handle));
+    }
     assert_ok(rtcblas_destroy(handle));
 }
 
@@ -93,7 +124,7 @@ static void each_captured_call_has_scratch_of_its_own(void **state)
     for (size_t i = 0; i < RTC_COUNT(all); i++) {
         hip->capturing = i == RTC_COUNT(all) / 2 ? NULL : &stream;
         all[i] = reduce(handle, &stream);
-        assert_true(all[i].zeroes_tickets);
+        assert_false(hip->capturing && (all[i].has_memset || all[i].has_fill_kernel));
         for (size_t earlier = 0; earlier < i; earlier++)
             assert_false(overlap(&all[earlier], &all[i]));
     }
@@ -120,6 +151,7 @@ static void a_workspace_serves_captured_calls_until_it_is_used_up(void **state)
     const struct reduction captured = reduce(handle, &stream);
     assert_true(captured.start >= whole.start && captured.end <= whole.end);
     assert_true(captured.start % sizeof(double) == 0 && captured.allocated == 0);
+    assert_true(captured.has_fill_kernel && !captured.has_memset);
     rtcblas_status status = rtcblas_status_success;
     for (size_t used = 0; !status && used <= RTCBLAS_WORKSPACE_PER_CALL;
          used += captured.end - captured.start)
@@ -159,6 +191,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_TEST(streams_have_scratch_of_their_own_or_take_turns),
+        RIG_TEST(a_stream_that_has_finished_gives_up_its_slot),
         RIG_TEST(the_per_thread_stream_takes_turns_with_itself),
         RIG_TEST(each_captured_call_has_scratch_of_its_own),
         RIG_TEST(a_workspace_serves_captured_calls_until_it_is_used_up),

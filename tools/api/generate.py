@@ -1,16 +1,10 @@
-"""Writes everything that comes from table.py. With --check, only reports what is out of date."""
+"""Writes the prototypes in the native headers from table.py. With --check, only reports."""
 
 import argparse
 import sys
 
-import fortran
-import hipblas
 import native
-import preload
-import rocblas
-from c_text import ROOT
-
-GENERATORS = (native.files, rocblas.files, hipblas.files, preload.files, fortran.files)
+from model import ROOT
 
 
 def main() -> int:
@@ -18,9 +12,9 @@ def main() -> int:
     parser.add_argument("--check", action="store_true", help="change nothing")
     check = parser.parse_args().check
     stale = False
-    for name, text in (file for generator in GENERATORS for file in generator()):
+    for name, text in native.committed_files():
         path = ROOT / name
-        if path.exists() and path.read_text() == text:
+        if path.read_text() == text:
             continue
         stale = True
         print(f"{name} is out of date" if check else f"writing {name}")

@@ -1,12 +1,15 @@
-"""rtcblas's own prototypes and their logic-free definitions."""
+"""rtcblas's own prototypes, which are committed, and their definitions, which hold no logic."""
 
 from itertools import groupby
 from typing import Iterator
 
 from c_text import NOTICE, declare, splice, unformatted, wrap
-from table import ROUTINES, EntryPoint, Form, Kind, entry_points
+from model import EntryPoint, Form, Kind, Option, entry_points
+from table import ENTRY_POINTS, ROUTINES
 
 C_TYPES: dict[object, str] = {
+    "f16_r": "rtcblas_half",
+    "bf16_r": "rtcblas_bfloat16",
     "f32_r": "float",
     "f64_r": "double",
     "f32_c": "rtcblas_float_complex",
@@ -23,59 +26,77 @@ HEADINGS = {
     Form.STRIDED: "A batch at fixed strides, counted in elements.",
 }
 
+CALLABLE = [routine for routine in ROUTINES if routine.has_entry_points]
+
 
 def signature(entry: EntryPoint, before: str = "", after: str = "") -> str:
     parameters = ["rtcblas_handle handle", *(declare(p, C_TYPES) for p in entry.parameters)]
     return wrap(f"{before}rtcblas_status rtcblas_{entry.name}(", parameters, f"){after}")
 
 
-def type_fields(entry: EntryPoint) -> list[str]:
+def type_field(entry: EntryPoint) -> str:
     if entry.typed:
-        data, scalar = entry.typed.data, entry.typed.scalar
-        execution = scalar if entry.routine.name == "nrm2" else data
-        values = [f"rtcblas_datatype_{name}" for name in (data, data, scalar, execution)]
-    else:
-        given = [p.name for p in entry.parameters if p.kind is Kind.DATATYPE]
-        values = [given[0], given[-3], *given[-2:]]
-    names = ("x_type", "y_type", "scalar_type", "execution_type")
-    fields = [f".{name} = {value}" for name, value in zip(names, values)]
-    return fields if entry.typed else [*fields, ".is_ex = true"]
+        return f".type = RTC_TYPE_{entry.routine.typed[entry.typed].name.upper()}"
+    given = ", ".join(operand.ex_type or "0" for operand in entry.routine.operands)
+    return f".ex = &(struct rtc_ex_types){{{{{given}}}, execution_type}}"
 
 
 def argument_fields(entry: EntryPoint) -> list[str]:
-    fields = [f".{name} = {name}" for name in ("uplo", "n") if name in entry.routine.arguments]
-    fields.append(f".batch_count = {1 if entry.form is Form.PLAIN else 'batch_count'}")
-    if entry.form is Form.BATCHED:
-        fields.append(".pointer_arrays = 1")
-    operands = [
+    options = [o.value for o in (Option.UPLO, Option.N) if o in entry.routine.arguments]
+    operands = ", ".join(
         f"{{{operand.name}, {operand.inc or 0}, {entry.stride(operand) or 0}}}"
         for operand in entry.routine.operands
+    )
+    return [
+        *(f".{name} = {name}" for name in options),
+        f".batch_count = {1 if entry.form is Form.PLAIN else 'batch_count'}",
+        f".pointer_arrays = {int(entry.form is Form.BATCHED)}",
+        f".operands = {{{operands}}}",
     ]
-    return [*fields, f".operands = {{{operands[0]}", *operands[1:]]
 
 
 def definition(entry: EntryPoint) -> str:
-    indent = " " * 8
-    heading = [".handle = handle", ".name = __func__"]
-    heading.append(f".routine = rtcblas_routine_{entry.routine.name}")
-    return (
-        f"{signature(entry)}\n{{\n    return rtc_run(&(struct rtc_call){{\n"
-        f"{wrap(indent, heading + type_fields(entry), ',', indent)}\n"
-        f"{wrap(indent + '.arguments = {', argument_fields(entry), '}}});', indent + '    ')}\n}}\n"
-    )
+    routine = entry.routine
+    fields = [".handle = handle", ".name = __func__", f".routine = rtcblas_routine_{routine.name}"]
+    fields += [type_field(entry), f".arguments = {{{', '.join(argument_fields(entry))}}}"]
+    opening = f"    return rtc_run(rtc_{routine.family or routine.name}, &(struct rtc_call){{"
+    return f"{signature(entry)}\n{{\n{wrap(opening, fields, '});', ' ' * 8)}\n}}\n"
 
 
-def files() -> Iterator[tuple[str, str]]:
-    for routine in ROUTINES:
-        entries = entry_points(routine)
-        header = f"include/rtcblas/{routine.name}.h"
+def routine_list() -> str:
+    includes = sorted(f"#include <rtcblas/{routine.name}.h>\n" for routine in CALLABLE)
+    numbers = [
+        f"    rtcblas_routine_{name} = {number}"
+        for number, routine in enumerate(ROUTINES)
+        for name in (routine.name, *routine.aliases)
+    ]
+    body = ",\n".join(numbers)
+    return f"{''.join(includes)}\ntypedef enum rtcblas_routine {{\n{body}\n}} rtcblas_routine;\n"
+
+
+def committed_files() -> Iterator[tuple[str, str]]:
+    """Paths are from the top of the tree."""
+    for routine in CALLABLE:
         groups = [
             f"\n/* {HEADINGS[form]} */\n"
             + "".join(signature(entry, "RTCBLAS_API ", ";") + "\n" for entry in group)
-            for form, group in groupby(entries, lambda entry: entry.form)
+            for form, group in groupby(entry_points(routine), lambda entry: entry.form)
         ]
-        yield header, splice(header, "".join(groups) + "\n")
-        yield f"src/api/{routine.name}.c", (
-            f"/* {NOTICE} */\n#include <rtcblas/{routine.name}.h>\n\n"
-            '#include "blas/call.h"\n\n' + unformatted("\n".join(map(definition, entries)))
-        )
+        yield routine.header, splice(routine.header, "".join(groups) + "\n")
+    yield "include/rtcblas/routines.h", splice("include/rtcblas/routines.h", routine_list())
+
+
+def built_files() -> Iterator[tuple[str, str]]:
+    functions = {routine.name: f"rtc_{routine.family or routine.name}" for routine in CALLABLE}
+    yield "runners.h", (
+        f'/* {NOTICE} */\n#include "blas/call.h"\n\n'
+        + "".join(f"rtc_runner {name};\n" for name in sorted(set(functions.values())))
+        + "\n/* Null for a routine with no entry points. */\n"
+        + "extern rtc_runner *const rtc_runners[RTC_ROUTINE_COUNT];\n"
+    )
+    rows = "".join(f"    [rtcblas_routine_{name}] = {run},\n" for name, run in functions.items())
+    yield "entry_points.c", (
+        f'/* {NOTICE} */\n#include "runners.h"\n\n'
+        f"rtc_runner *const rtc_runners[RTC_ROUTINE_COUNT] = {{\n{rows}}};\n\n"
+        + unformatted("\n".join(map(definition, ENTRY_POINTS)))
+    )

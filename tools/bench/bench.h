@@ -10,9 +10,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* NOLINTNEXTLINE(readability-redundant-declaration) */
-rtcblas_status rtcblas_copy_device(rtcblas_handle handle, void *to, const void *from, size_t bytes);
-
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 #define TRY(expression)                          \

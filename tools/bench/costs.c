@@ -2,14 +2,7 @@
 #include "bench.h"
 
 #include "backend/gpu/gpu.h"
-#include "blas/handle.h"
-
-/* The library's own takes this one's place. */
-__attribute__((weak)) rtcblas_status rtcblas_copy_device(rtcblas_handle handle, void *to,
-                                                         const void *from, size_t bytes)
-{
-    return RTC_DEVICE(handle, copy, to, from, bytes, RTC_WITHIN_DEVICE, handle->stream);
-}
+#include "handle/handle.h"
 
 static rtcblas_status skip_launch(const struct rtc_device *device, const struct rtc_launch *launch)
 {

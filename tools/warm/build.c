@@ -4,6 +4,7 @@
 #include "backend/cpu/cpu.h"
 #include "jit/folder.h"
 #include "jit/jit.h"
+#include "jit/source.h"
 #include "jit/trust.h"
 
 #include <stdio.h>
@@ -16,7 +17,8 @@
 struct emission {
     const struct batch *batch;
     const struct job *job;
-    int error; /* an errno value */
+    int error;          /* an errno value */
+    const char *folder; /* where it happened */
 };
 
 static bool has_several_targets(const struct batch *batch)
@@ -28,43 +30,71 @@ static bool has_several_targets(const struct batch *batch)
     return false;
 }
 
-/* Never refuses, since a refusal would condemn a good entry. */
-static rtcblas_status emit(void *context, const void *code, size_t bytes)
+static void write_out(struct emission *emission, const char *folder, const char *extension,
+                      const void *data, size_t bytes)
 {
-    struct emission *emission = context;
     const struct job *job = emission->job;
-    const char *folder = emission->batch->command->emit;
-    if (!folder)
-        return rtcblas_status_success;
-    struct rtc_buffer path = {0};
     const bool name_target = has_several_targets(emission->batch);
+    struct rtc_buffer path = {0};
     rtc_buffer_printf(&path, "%s/%s%s%s.%s", folder, rtc_variant_name(&job->variant).text,
                       name_target ? "_" : "", name_target ? rtc_target_name(&job->target).text : "",
-                      job->target.backend->compiler->extension);
-    emission->error = rtc_write_file(rtc_buffer_text(&path), code, bytes);
+                      extension);
+    const int error = rtc_write_file(rtc_buffer_text(&path), data, bytes);
+    if (error) {
+        emission->error = error;
+        emission->folder = folder;
+    }
     rtc_buffer_free(&path);
+}
+
+/* Never refuses, since a refusal would condemn a good entry. */
+static rtcblas_status emit_code(void *context, const void *code, size_t bytes)
+{
+    struct emission *emission = context;
+    const char *folder = emission->batch->command->emit;
+    if (folder)
+        write_out(emission, folder, emission->job->target.backend->compiler->extension, code,
+                  bytes);
     return rtcblas_status_success;
+}
+
+static rtcblas_status emit_source(struct emission *emission, const struct rtc_recipe *recipe)
+{
+    static const char *const extensions[] = {
+        [rtcblas_backend_hip] = "hip", [rtcblas_backend_cuda] = "cu", [rtcblas_backend_cpu] = "c"};
+    const struct rtc_target *target = &emission->job->target;
+    const char *folder = emission->batch->command->emit_source;
+    struct rtc_buffer source = {0};
+    struct rtc_hash key;
+    const rtcblas_status status =
+        folder ? rtc_source_assemble(recipe, target, &source, &key) : rtcblas_status_success;
+    if (folder && !status)
+        write_out(emission, folder, extensions[target->backend->id], source.data, source.size);
+    rtc_buffer_free(&source);
+    return status;
 }
 
 static enum outcome run_job(const struct batch *batch, const struct job *job)
 {
     rtcblas_counters counters = {0};
-    struct emission emission = {batch, job, 0};
+    struct emission emission = {.batch = batch, .job = job};
+    struct rtc_recipe recipe = {0};
     struct rtc_settings settings = batch->command->settings;
     settings.cache_max_size = UINT64_MAX; /* applied once, at the end */
     const struct rtc_jit_request request = {.settings = &settings,
                                             .target = &job->target,
-                                            .variant = &job->variant,
+                                            .recipe = &recipe,
                                             .counters = &counters,
                                             .must_store = true,
-                                            .accept = emit,
+                                            .accept = emit_code,
                                             .context = &emission};
-    if (rtc_jit_obtain(&request) != rtcblas_status_success)
+    rtc_variant_recipe(&job->variant, &recipe);
+    const bool failed = emit_source(&emission, &recipe) || rtc_jit_obtain(&request);
+    rtc_recipe_free(&recipe);
+    if (!failed && emission.error)
+        rtc_set_error("cannot write to %s: %s", emission.folder, strerror(emission.error));
+    if (failed || emission.error)
         return FAILED;
-    if (emission.error) {
-        rtc_set_error("cannot write to %s: %s", batch->command->emit, strerror(emission.error));
-        return FAILED;
-    }
     return counters.compiles ? COMPILED : CACHED;
 }
 
@@ -132,10 +162,13 @@ static void print_summary(const struct batch *batch, double seconds)
 /* Finds out now, not after the first compile, that the results would have nowhere to go. */
 static rtcblas_status open_folders(const struct command *command, struct rtc_folder *cache)
 {
-    const int error = command->emit ? rtc_make_folders(command->emit) : 0;
-    if (error)
-        return rtc_fail(rtcblas_status_invalid_value, "cannot make %s: %s", command->emit,
-                        strerror(error));
+    const char *const outputs[] = {command->emit, command->emit_source};
+    for (size_t i = 0; i < RTC_COUNT(outputs); i++) {
+        const int error = outputs[i] ? rtc_make_folders(outputs[i]) : 0;
+        if (error)
+            return rtc_fail(rtcblas_status_invalid_value, "cannot make %s: %s", outputs[i],
+                            strerror(error));
+    }
     if (rtc_folder_open(&command->settings, command->settings.cache_dir, RTC_FOLDER_CREATE,
                         cache) != 0)
         return rtc_fail(rtcblas_status_invalid_value, "cannot use %s: %s",

@@ -9,8 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *const conditions[] = {"current", "other-compiler", "stale", "damaged",
-                                         "temporary"};
+static const char *const conditions[] = {"current", "other-compiler", "stale",
+                                         "unknown", "damaged",        "temporary"};
 
 static void print_finding(const struct finding *finding, bool json, bool first)
 {
@@ -51,17 +51,19 @@ static enum exit_code report(const struct command *command, const struct finding
     }
     if (command->json)
         printf("], \"bytes\": %" PRIu64 ", \"current\": %zu, \"other_compiler\": %zu, "
-               "\"stale\": %zu, \"damaged\": %zu}\n",
-               bytes, tally[CURRENT], tally[OTHER_COMPILER], tally[STALE], tally[DAMAGED]);
+               "\"stale\": %zu, \"unknown\": %zu, \"damaged\": %zu}\n",
+               bytes, tally[CURRENT], tally[OTHER_COMPILER], tally[STALE], tally[UNKNOWN],
+               tally[DAMAGED]);
     else if (!command->quiet)
         printf("%s, %" PRIu64
-               " KiB: %zu current, %zu from another compiler, %zu stale, %zu damaged\n",
+               " KiB: %zu current, %zu from another compiler, %zu stale, %zu damaged%s\n",
                command->settings.cache_dir, (bytes + 1023) / 1024, tally[CURRENT],
-               tally[OTHER_COMPILER], tally[STALE], tally[DAMAGED]);
+               tally[OTHER_COMPILER], tally[STALE], tally[DAMAGED],
+               tally[UNKNOWN] ? ", and some of another release" : "");
     return command->action == VERIFY && tally[DAMAGED] ? EXIT_TROUBLE : EXIT_FINE;
 }
 
-/* Pruning spares other compilers' entries: another machine may share the folder. */
+/* Pruning spares other compilers' and releases' entries: another machine may share the folder. */
 static enum exit_code remove_files(const struct command *command, const struct finding *findings,
                                    size_t count)
 {

@@ -16,8 +16,8 @@ static const char help[] =
     "\n"
     "What to build (each may be repeated, and the first four take lists with commas):\n"
     "  --arch TARGET     gfx90a, gfx90a:sramecc+:xnack-, sm_90, cpu, native, ...\n"
-    "  --routine NAME    nrm2, rot, rotg, rotm, rotmg, her2 or syr2\n"
-    "  --type TYPE       s, d, c, z, cs, zd, f16 or bf16 (also f32, f64, c32, c64)\n"
+    "  --routine NAME    one of those listed below\n"
+    "  --type TYPE       s, d, c, z, f16 or bf16, or another of those listed below\n"
     "  --inc N           also build kernels with this exact increment\n"
     "  --manifest FILE   only what FILE lists; RTCBLAS_RECORD=FILE writes one\n"
     "\n"
@@ -25,6 +25,7 @@ static const char help[] =
     "  --cache-dir DIR   instead of RTCBLAS_CACHE_DIR or ~/.cache/rtcblas\n"
     "  --max-size SIZE   instead of RTCBLAS_CACHE_MAX_SIZE or 256M\n"
     "  --emit DIR        also write each raw code object there\n"
+    "  --emit-source DIR also write each kernel's assembled source there\n"
     "  -j, --jobs N      processes to compile with (default: one per core)\n"
     "  --json            print the outcome as JSON\n"
     "  -q, --quiet       print only errors\n"
@@ -53,6 +54,7 @@ enum {
     CACHE_DIR,
     MAX_SIZE,
     EMIT,
+    EMIT_SOURCE,
     JSON,
     VERSION,
     ACTION /* plus an enum action */
@@ -67,6 +69,7 @@ static const struct option options[] = {
     {"cache-dir", required_argument, NULL, CACHE_DIR},
     {"max-size", required_argument, NULL, MAX_SIZE},
     {"emit", required_argument, NULL, EMIT},
+    {"emit-source", required_argument, NULL, EMIT_SOURCE},
     {"jobs", required_argument, NULL, 'j'},
     {"json", no_argument, NULL, JSON},
     {"quiet", no_argument, NULL, 'q'},
@@ -84,6 +87,20 @@ static const struct option options[] = {
 
 #define misuse(...) rtc_fail(rtcblas_status_invalid_value, __VA_ARGS__)
 
+static void print_help(void)
+{
+    fputs(help, stdout);
+    puts("\nRoutines, and their types:");
+    for (size_t i = 0; i < RTC_ROUTINE_COUNT; i++) {
+        printf("  %-7s", rtc_routines[i].name);
+        for (enum rtc_type_id type = 0; type < RTC_TYPE_COUNT; type++)
+            if (rtc_routine_has_type((rtcblas_routine)i, type))
+                printf(" %s", rtc_types[type].name);
+        putchar('\n');
+    }
+    puts("A last letter r, s or d is for scalars that are real, single or double.");
+}
+
 static rtcblas_status add_target(struct command *command, const char *name)
 {
     struct rtc_target target;
@@ -100,13 +117,13 @@ static rtcblas_status add_routine(struct command *command, const char *name)
     return rtcblas_status_success;
 }
 
-/* A complex type means all kernels on such data, csrot's and zdrot's included. */
+/* A plain type means all kernels on such data, whatever their scalars. */
 static rtcblas_status add_type(struct command *command, const char *name)
 {
-    enum rtc_type named;
+    enum rtc_type_id named;
     RTC_TRY(rtc_type_parse(name, &named));
-    for (enum rtc_type type = named; type < RTC_TYPE_COUNT; type++)
-        if (rtc_types[type].data == rtc_types[named].data)
+    for (enum rtc_type_id type = named; type < RTC_TYPE_COUNT; type++)
+        if (rtc_types[type].datatype[RTC_ROLE_DATA] == rtc_types[named].datatype[RTC_ROLE_DATA])
             command->types |= 1U << type;
     return rtcblas_status_success;
 }
@@ -174,6 +191,9 @@ static rtcblas_status apply(struct command *command, int option, char *value)
     case EMIT:
         command->emit = value;
         return *value ? rtc_check_path("--emit", value) : misuse("--emit is empty");
+    case EMIT_SOURCE:
+        command->emit_source = value;
+        return *value ? rtc_check_path("--emit-source", value) : misuse("--emit-source is empty");
     case 'j':
         return set_jobs(command, value);
     case JSON:
@@ -182,7 +202,7 @@ static rtcblas_status apply(struct command *command, int option, char *value)
         command->quiet = true;
         return rtcblas_status_success;
     case 'h':
-        fputs(help, stdout);
+        print_help();
         exit(EXIT_FINE);
     case VERSION:
         printf("rtc-warm %s\n", rtcblas_version());
@@ -198,8 +218,10 @@ static rtcblas_status apply(struct command *command, int option, char *value)
 static rtcblas_status check_combination(const struct command *command)
 {
     const bool builds = command->action == BUILD || command->action == REBUILD;
-    if (!builds && (command->targets.size || command->routines || command->types || command->emit))
-        return misuse("--arch, --routine, --type and --emit go only with building and --rebuild");
+    if (!builds && (command->targets.size || command->routines || command->types || command->emit ||
+                    command->emit_source))
+        return misuse("--arch, --routine, --type, --emit and --emit-source go only with building "
+                      "and --rebuild");
     if (command->action != BUILD && (command->increments.size || command->has_manifest))
         return misuse("--inc and --manifest go only with building");
     if (command->has_max_size && !builds && command->action != PRUNE)

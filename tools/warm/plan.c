@@ -108,9 +108,9 @@ static rtcblas_status plan_for(const struct command *command, struct rtc_buffer 
     for (size_t t = 0; t < ITEM_COUNT(struct rtc_target, *targets); t++)
         plan_variants(command, &ITEMS(struct rtc_target, *targets)[t], jobs);
     if (!jobs->size)
-        return rtc_fail(rtcblas_status_not_implemented,
-                        "none of those routines has any of those types; her2 has c and z, rotm and "
-                        "rotmg have s and d, and only nrm2 and rot have f16 and bf16");
+        return rtc_fail(
+            rtcblas_status_not_implemented,
+            "none of those routines has any of those types; rtc-warm --help lists them");
     return rtcblas_status_success;
 }
 

@@ -7,14 +7,18 @@
 #include <stdio.h>
 #include <string.h>
 
-static enum condition judge(const struct rtc_settings *settings, const struct rtc_entry *entry)
+static enum condition judge(const struct rtc_settings *settings, const struct rtc_entry *entry,
+                            const struct rtc_variant *variant)
 {
+    struct rtc_recipe recipe = {0};
     struct rtc_buffer source = {0};
     struct rtc_hash key;
     char installed[RTC_IDENTITY_BYTES];
-    const bool changed = rtc_source_assemble(&entry->variant, &entry->target, &source, &key) == 0 &&
+    rtc_variant_recipe(variant, &recipe);
+    const bool changed = rtc_source_assemble(&recipe, &entry->target, &source, &key) == 0 &&
                          memcmp(&key, &entry->key, sizeof key) != 0;
     rtc_buffer_free(&source);
+    rtc_recipe_free(&recipe);
     if (changed)
         return STALE;
     return entry->target.backend->compiler->identify(settings, installed) == 0 &&
@@ -29,13 +33,16 @@ static bool examine(const struct rtc_settings *settings, const struct rtc_folder
 {
     struct rtc_buffer bytes = {0};
     struct rtc_entry entry;
-    const rtcblas_status status = rtc_folder_read(folder, finding->name, &bytes, &entry);
+    rtcblas_status status = rtc_folder_read(folder, finding->name, &bytes, &entry);
+    if (status == rtcblas_status_success && !rtc_manifest_knows(entry.label, &finding->job.variant))
+        status = rtc_fail(rtcblas_status_not_implemented,
+                          "this release does not know its kernel, %.100s", entry.label);
     if (status == rtcblas_status_success) {
-        finding->job = (struct job){entry.variant, entry.target};
-        finding->condition = judge(settings, &entry);
+        finding->job.target = entry.target;
+        finding->condition = judge(settings, &entry, &finding->job.variant);
         memcpy(finding->compiler, entry.compiler, sizeof entry.compiler);
     } else {
-        finding->condition = status == rtcblas_status_not_implemented ? STALE : DAMAGED;
+        finding->condition = status == rtcblas_status_not_implemented ? UNKNOWN : DAMAGED;
         (void)snprintf(finding->problem, sizeof finding->problem, "%s", rtcblas_last_error());
     }
     rtc_buffer_free(&bytes);

@@ -2,7 +2,9 @@
 #ifndef RTC_WARM_WARM_H
 #define RTC_WARM_WARM_H
 
-#include "jit/manifest.h"
+#include "catalog/manifest.h"
+#include "catalog/names.h"
+#include "jit/record.h"
 
 enum exit_code {
     EXIT_FINE = 0,
@@ -33,7 +35,7 @@ struct command {
     struct rtc_buffer manifest;   /* struct rtc_manifest_item */
     bool has_manifest, has_max_size;
     unsigned routines, types; /* a bit each; all of them if none was named */
-    const char *emit;
+    const char *emit, *emit_source;
     unsigned jobs;
     bool json, quiet;
 };
@@ -61,7 +63,8 @@ enum exit_code build(const struct command *command);
 enum condition {
     CURRENT,
     OTHER_COMPILER, /* good, but for a machine with another compiler or none */
-    STALE,          /* its kernel has changed since, or this release cannot read it */
+    STALE,          /* its kernel has changed since */
+    UNKNOWN,        /* of a kernel, target or format that only another release has */
     DAMAGED,
     TEMPORARY
 };
@@ -70,7 +73,7 @@ struct finding {
     char name[2 * RTC_NAME_BYTES], problem[200], compiler[RTC_IDENTITY_BYTES];
     uint64_t bytes;
     enum condition condition;
-    struct job job; /* its target has no back end if the entry could not be read */
+    struct job job; /* its target has no back end unless the entry is sound and known */
 };
 
 /* Appends a struct finding per file. A folder that does not exist is empty. */

@@ -1,0 +1,13 @@
+/* nrm2: sqrt(sum |x|^2). */
+
+typedef squares_t state_t;
+typedef stored_t result_t;
+
+#define empty squares_empty
+#define merge squares_merge
+#define finish(state, result_bytes) squares_root(state)
+
+RTC_FN void step(state_t *state, element_t *const v[], int count, rtc_i64 index)
+{
+    *state = squares_add(*state, (const stored_t *)v[0], count * RTC_WIDTH);
+}

@@ -1,2 +1,0 @@
-/* syr2's arithmetic, for rank2.h: the prime changes nothing. */
-#define RTC_CONJUGATE 0

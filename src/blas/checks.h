@@ -1,0 +1,49 @@
+/* What a routine's checks and quick returns are made of. Operands go by their place in the row. */
+#ifndef RTC_BLAS_CHECKS_H
+#define RTC_BLAS_CHECKS_H
+
+#include "blas/call.h"
+
+static inline bool rtc_is_empty(const struct rtc_call *call)
+{
+    return call->arguments.n <= 0 || call->arguments.batch_count <= 0;
+}
+
+/* Fails on the first null among operands first..last. */
+static inline rtcblas_status rtc_require_operands(const struct rtc_call *call, size_t first,
+                                                  size_t last)
+{
+    for (size_t i = first; i <= last; i++)
+        if (!call->arguments.operands[i].data)
+            return rtc_fail(rtcblas_status_invalid_pointer, "%s is null",
+                            rtc_routine_of(call)->operands[i].name);
+    return rtcblas_status_success;
+}
+
+/* For operands that are not touched if alpha is 0. Only the device can see that in device mode, so
+ * there a null one must be taken to mean so. */
+static inline bool rtc_may_skip_null(const struct rtc_call *call, size_t first, size_t last)
+{
+    bool any_null = false;
+    for (size_t i = first; i <= last; i++)
+        any_null |= !call->arguments.operands[i].data;
+    return any_null && !rtc_host_mode(call);
+}
+
+rtcblas_status rtc_match_ex_types(struct rtc_call *call);
+
+/* Sets call->type, or fails with not_implemented. It may be repeated. */
+static inline rtcblas_status rtc_resolve_type(struct rtc_call *call)
+{
+    return call->ex ? rtc_match_ex_types(call) : rtcblas_status_success;
+}
+
+/* Whether the call is in host mode, and the scalar has this value, which for 16-bit types must be 0
+ * or 1. It needs the type. */
+bool rtc_host_scalar_is(const struct rtc_call *call, size_t operand, int value);
+
+/* Fails with invalid_size if any operand would span more than RTC_MOST_BYTES. It needs the type,
+ * and sizes of at least 1. */
+rtcblas_status rtc_check_extents(const struct rtc_call *call);
+
+#endif

@@ -1,0 +1,46 @@
+/* A call's operands in the form that kernels take. The arithmetic wraps, since a stride or an
+ * increment that is never used may be anything. */
+#ifndef RTC_BLAS_OPERANDS_H
+#define RTC_BLAS_OPERANDS_H
+
+#include "blas/call.h"
+#include "kernels_src/abi.h"
+
+#include <string.h>
+
+/* Points at each item's element 0, which with a negative `inc` is at the far end. */
+static inline struct rtc_operand rtc_pass_operand(const struct rtc_call *call, size_t index,
+                                                  int64_t inc)
+{
+    const rtcblas_operand *operand = &call->arguments.operands[index];
+    const uint64_t address = (uintptr_t)operand->data, bytes = rtc_element_bytes(call, index);
+    const uint64_t offset = inc < 0 ? (1 - (uint64_t)call->arguments.n) * (uint64_t)inc * bytes : 0;
+    if (call->arguments.pointer_arrays)
+        return (struct rtc_operand){address, (rtc_i64)offset};
+    return (struct rtc_operand){address + offset, (rtc_i64)((uint64_t)operand->stride * bytes)};
+}
+
+/* An operand of the scalar shape: its value in host mode, else its place. */
+static inline void rtc_pass_scalar(const struct rtc_call *call, size_t index,
+                                   union rtc_scalar *scalar)
+{
+    const void *data = call->arguments.operands[index].data;
+    const size_t bytes = rtc_element_bytes(call, index);
+    if (rtc_host_mode(call))
+        memcpy(scalar, data, bytes);
+    else
+        scalar->at = (struct rtc_operand){
+            (uintptr_t)data, (rtc_i64)((uint64_t)call->handle->batch_scalar_stride * bytes)};
+}
+
+/* Where an item is, for an operand in host memory. */
+static inline void *rtc_host_item(const struct rtc_call *call, size_t index, int64_t item)
+{
+    const rtcblas_operand *operand = &call->arguments.operands[index];
+    if (call->arguments.pointer_arrays)
+        return ((void *const *)operand->data)[item];
+    return (char *)operand->data +
+           (ptrdiff_t)((uint64_t)item * (uint64_t)operand->stride * rtc_element_bytes(call, index));
+}
+
+#endif

@@ -1,0 +1,51 @@
+#include "blas/walk.h"
+
+#include "blas/grid.h"
+#include "blas/operands.h"
+
+/* A lane that writes takes the elements that span about a pack of memory. It holds their cache
+ * lines from the load to the store, and with more in flight they are evicted in between. */
+static unsigned gathered_bits(unsigned pack_bits, uint64_t widest_increment, bool writes)
+{
+    const unsigned spread = writes ? rtc_bits(widest_increment) : 0;
+    return spread >= pack_bits
+               ? 0
+               : (unsigned)rtc_min(pack_bits - spread, rtc_bits(RTC_MOST_GATHERED(writes)));
+}
+
+struct rtc_walk_plan rtc_plan_walk(const struct rtc_call *call, struct rtc_walk_args *args)
+{
+    const struct rtc_routine *routine = rtc_routine_of(call);
+    const struct rtc_operand_info *infos = &routine->operands[routine->first_vector];
+    const rtcblas_operand *vectors = &call->arguments.operands[routine->first_vector];
+    const size_t element_bytes = rtc_types[call->type].bytes[RTC_ROLE_DATA];
+    struct rtc_walk_plan plan = {0};
+    uint64_t widest = 0, passes = 0;
+    bool writes = false;
+    for (size_t i = 0; i < routine->vector_count; i++) {
+        widest = rtc_max(widest, rtc_magnitude(vectors[i].inc));
+        passes += (uint64_t)infos[i].read + infos[i].written;
+        writes |= infos[i].written;
+        plan.in_order |= infos[i].written && vectors[i].inc == 0;
+    }
+
+    /* Reversing every vector pairs up the same elements, and is how variants are spelt. */
+    const uint64_t sign = vectors[0].inc < 0 && !plan.in_order ? UINT64_MAX : 1;
+    for (size_t i = 0; i < routine->vector_count; i++) {
+        args->increments[i] = (rtc_i64)((uint64_t)vectors[i].inc * sign);
+        args->vectors[i] = rtc_pass_operand(call, routine->first_vector + i, args->increments[i]);
+    }
+    args->n = call->arguments.n;
+    args->batch = call->arguments.batch_count;
+    args->indirect = call->arguments.pointer_arrays != 0;
+
+    const bool contiguous =
+        widest == 1 && rtc_variant_of(&call->kernel->key).incx != RTCBLAS_INC_ANY;
+    const unsigned pack_bits = rtc_bits(RTC_PACK_BYTES) - rtc_bits(element_bytes);
+    if (!plan.in_order)
+        args->gather_bits = routine->depth_bits +
+                            (contiguous ? pack_bits : gathered_bits(pack_bits, widest, writes));
+    plan.pieces = rtc_chunks((uint64_t)args->n, args->gather_bits);
+    plan.bytes_moved = passes * (uint64_t)args->n * (uint64_t)args->batch * element_bytes;
+    return plan;
+}

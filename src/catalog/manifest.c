@@ -1,0 +1,116 @@
+#include "catalog/manifest.h"
+
+#include "catalog/names.h"
+#include "jit/record.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
+#define SEPARATORS " \t="
+
+static rtcblas_status parse_fields(char **words, struct rtc_manifest_item *item)
+{
+    static const char *const keys[] = {"incx", "incy", "arch"};
+    int64_t increments[] = {1, 1};
+    unsigned seen = 0;
+    for (const char *key; (key = strtok_r(NULL, SEPARATORS, words)) != NULL;) {
+        const char *value = strtok_r(NULL, SEPARATORS, words);
+        int which = 0;
+        while (which < 3 && strcasecmp(key, keys[which]) != 0)
+            which++;
+        if (which == 3)
+            return rtc_fail(rtcblas_status_invalid_value,
+                            "unknown field \"%.200s\"; the valid ones are incx, incy, arch", key);
+        if (!value || (seen >> which & 1U))
+            return rtc_fail(rtcblas_status_invalid_value, "%s needs exactly one value", key);
+        if (which < 2 && which >= rtc_routines[item->variant.routine].vector_count)
+            return rtc_fail(rtcblas_status_invalid_value, "%s has no %s",
+                            rtc_routines[item->variant.routine].name, key);
+        seen |= 1U << which;
+        RTC_TRY(which == 2 ? rtc_target_parse(value, &item->target)
+                           : rtc_increment_parse(value, &increments[which]));
+    }
+    item->variant =
+        rtc_variant_make(item->variant.routine, item->variant.type, increments[0], increments[1]);
+    return rtcblas_status_success;
+}
+
+static rtcblas_status parse_line(char *line, size_t number, struct rtc_buffer *items)
+{
+    struct rtc_manifest_item item = {.line = number};
+    char *words = NULL;
+    line[strcspn(line, "#")] = '\0';
+    for (char *space = line; (space = strstr(space, NO_BREAK_SPACE)) != NULL;)
+        space[0] = space[1] = ' ';
+    const char *first = strtok_r(line, SEPARATORS, &words);
+    const char *second = first ? strtok_r(NULL, SEPARATORS, &words) : NULL;
+    if (!first)
+        return rtcblas_status_success;
+    if (strcasecmp(first, "format") == 0)
+        return second && strcmp(second, "1") == 0 && !strtok_r(NULL, SEPARATORS, &words)
+                   ? rtcblas_status_success
+                   : rtc_fail(rtcblas_status_invalid_value, "this release reads only format 1");
+
+    RTC_TRY(rtc_routine_parse(first, &item.variant.routine));
+    RTC_TRY(rtc_type_parse(second ? second : "", &item.variant.type));
+    if (!rtc_routine_has_type(item.variant.routine, item.variant.type))
+        return rtc_fail(rtcblas_status_invalid_value, "%s has no kernel of type %s", first, second);
+    RTC_TRY(parse_fields(&words, &item));
+    rtc_buffer_append(items, &item, sizeof item);
+    return items->failed ? rtc_out_of_memory() : rtcblas_status_success;
+}
+
+rtcblas_status rtc_manifest_parse(const char *text, size_t bytes, struct rtc_buffer *items)
+{
+    struct rtc_buffer copy = {0};
+    rtc_buffer_append(&copy, text, bytes);
+    if (copy.failed)
+        return rtc_out_of_memory();
+    rtcblas_status status = rtcblas_status_success;
+    size_t number = 0;
+    for (char *line = copy.data, *end = copy.data + bytes; !status && line < end;) {
+        char *stop = line + strcspn(line, "\r\n");
+        const bool has_nul = stop < end && *stop == '\0';
+        char *next = stop + (strncmp(stop, "\r\n", 2) == 0 ? 2 : 1);
+        *stop = '\0';
+        number++;
+        if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+            line += strlen(BYTE_ORDER_MARK);
+        status = has_nul ? rtc_fail(rtcblas_status_invalid_value,
+                                    "there is a NUL byte; a manifest is UTF-8 text, not UTF-16")
+                         : parse_line(line, number, items);
+        line = next;
+    }
+    if (status)
+        rtc_set_error("line %zu: %s", number, rtcblas_last_error());
+    rtc_buffer_free(&copy);
+    return status;
+}
+
+bool rtc_manifest_knows(const char *label, struct rtc_variant *variant)
+{
+    struct rtc_buffer items = {0};
+    const bool known = rtc_manifest_parse(label, strlen(label), &items) == rtcblas_status_success &&
+                       items.size == sizeof(struct rtc_manifest_item);
+    if (known)
+        *variant = ((const struct rtc_manifest_item *)(void *)items.data)->variant;
+    rtc_buffer_free(&items);
+    return known;
+}
+
+rtcblas_status rtc_manifest_read(const char *path, struct rtc_buffer *items)
+{
+    struct rtc_buffer text = {0};
+    const int error = rtc_buffer_read_file(&text, path, RTC_MANIFEST_MOST_BYTES);
+    const rtcblas_status status =
+        error == EFBIG ? rtc_fail(rtcblas_status_invalid_size, "a manifest may have 1 MiB at most")
+        : error        ? rtc_fail(rtcblas_status_invalid_value, "%s", strerror(error))
+                       : rtc_manifest_parse(text.data, text.size, items);
+    if (status)
+        rtc_set_error("%s: %s", path, rtcblas_last_error());
+    rtc_buffer_free(&text);
+    return status;
+}

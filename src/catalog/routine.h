@@ -1,0 +1,92 @@
+/* The datatypes and the routines, as the rows of tools/api/table.py describe them. The two tables
+ * are generated from there, and tools/api/model.py explains the enumerators. */
+#ifndef RTC_CATALOG_ROUTINE_H
+#define RTC_CATALOG_ROUTINE_H
+
+#include "catalog_ids.h"
+
+#include <rtcblas/dispatch.h>
+
+#include <stdbool.h>
+
+#define RTC_MOST_OPERANDS 5
+#define RTC_PARAM_LENGTH 5
+
+enum rtc_role {
+    RTC_ROLE_DATA,
+    RTC_ROLE_SCALAR,
+    RTC_ROLE_REAL,
+    RTC_ROLE_INDEX,
+    RTC_ROLE_COUNT
+};
+
+struct rtc_type {
+    const char *name, *aliases; /* the aliases with spaces around each */
+    const char *macro;          /* tells the kernel text how a real number is stored */
+    rtcblas_datatype datatype[RTC_ROLE_COUNT];
+    unsigned char bytes[RTC_ROLE_COUNT];
+    unsigned char width, scalar_width; /* 2 if complex */
+};
+
+enum rtc_shape {
+    RTC_SHAPE_VECTOR,
+    RTC_SHAPE_TRIANGLE,
+    RTC_SHAPE_SCALAR,
+    RTC_SHAPE_RESULT,
+    RTC_SHAPE_NUMBER,
+    RTC_SHAPE_PARAM
+};
+
+struct rtc_operand_info {
+    const char *name, *inc_name; /* the second is null unless it has an increment or an lda */
+    enum rtc_shape shape;
+    enum rtc_role role;
+    bool read, written, has_ex_type;
+};
+
+enum rtc_increments {
+    RTC_INCREMENTS_NONE,
+    RTC_INCREMENTS_UNIT,
+    RTC_INCREMENTS_UNIT_OR_OPPOSED,
+    RTC_INCREMENTS_FORWARD
+};
+
+struct rtc_ex_choice {
+    enum rtc_type_id type;
+    rtcblas_datatype execution;
+};
+
+struct rtc_routine {
+    const char *name, *aliases;
+    unsigned types;            /* those that it has modules for, a bit each */
+    rtcblas_routine when_real; /* whose modules serve its real types; usually its own */
+    enum rtc_increments increments;
+    bool has_n, has_uplo;
+    unsigned char operand_count, vector_count, first_vector; /* the vectors are neighbours */
+    unsigned char depth_bits; /* a lane has 2^depth_bits packs of each vector in flight */
+    struct rtc_operand_info operands[RTC_MOST_OPERANDS];
+    const struct rtc_ex_choice *ex;       /* ends with an execution type of 0 */
+    const char *const *files;             /* of kernels_src; ends with null */
+    const char *entries[RTC_ENTRY_COUNT]; /* null for those that its modules lack */
+    const char *defines;
+};
+
+extern const struct rtc_type rtc_types[RTC_TYPE_COUNT];
+extern const struct rtc_routine rtc_routines[RTC_ROUTINE_COUNT];
+
+static inline bool rtc_routine_has_type(rtcblas_routine routine, enum rtc_type_id type)
+{
+    return (rtc_routines[routine].types >> type & 1U) != 0;
+}
+
+/* The type with this data and these scalars, or RTC_TYPE_COUNT. */
+static inline enum rtc_type_id rtc_type_of(rtcblas_datatype data, rtcblas_datatype scalar)
+{
+    enum rtc_type_id type = 0;
+    while (type < RTC_TYPE_COUNT && (rtc_types[type].datatype[RTC_ROLE_DATA] != data ||
+                                     rtc_types[type].datatype[RTC_ROLE_SCALAR] != scalar))
+        type++;
+    return type;
+}
+
+#endif

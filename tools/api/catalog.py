@@ -1,0 +1,110 @@
+"""The table as C data, for src/catalog/routine.h, and the kernels' text."""
+
+from typing import Iterable, Iterator
+
+from c_text import NOTICE
+from model import ROOT, Access, Operand, Option, Routine, TableError, Type
+from table import ROUTINES, TYPES
+
+REAL_BYTES = {"u8": 1, "f16": 2, "bf16": 2, "f32": 4, "f64": 8}
+ENTRIES = list(dict.fromkeys(name for routine in ROUTINES for name in routine.kernel.entries))
+KERNEL_FILES = sorted({"abi.h", "prelude.h"}.union(*(r.kernel.files for r in ROUTINES)))
+
+
+def words(names: Iterable[str]) -> str:
+    return '" ' + "".join(f"{name} " for name in names) + '"'
+
+
+def layout(datatype: str) -> tuple[int, int]:
+    """The bytes of a real number, and how many of those make an element."""
+    precision, field = datatype.split("_")
+    return REAL_BYTES[precision], {"r": 1, "c": 2}[field]
+
+
+def type_row(chosen: Type) -> str:
+    roles = (chosen.data, chosen.scalar, chosen.real)
+    (real_bytes, width), (scalar_bytes, scalar_width) = layout(chosen.data), layout(chosen.scalar)
+    datatypes = ", ".join(f"rtcblas_datatype_{datatype}" for datatype in roles)
+    sizes = f"{real_bytes * width}, {scalar_bytes * scalar_width}, {real_bytes}, sizeof(int64_t)"
+    macro = "RTC_" + chosen.data.split("_")[0].upper()
+    return (
+        f'{{"{chosen.name}", {words(chosen.aliases)}, "{macro}", {{{datatypes}}}, {{{sizes}}}, '
+        f"{width}, {scalar_width}}},\n"
+    )
+
+
+def operand_row(operand: Operand) -> str:
+    inc = f'"{operand.inc}"' if operand.inc else "NULL"
+    return (
+        f'{{"{operand.name}", {inc}, RTC_SHAPE_{operand.shape.name}, RTC_ROLE_{operand.role.name}, '
+        f"{int(Access.READ in operand.access)}, {int(operand.written)}, "
+        f"{int(bool(operand.ex_type))}}}"
+    )
+
+
+def defines(routine: Routine) -> dict[str, int]:
+    def mask(access: Access) -> int:
+        return sum(1 << i for i, vector in enumerate(routine.vectors) if access in vector.access)
+
+    walk = {"VECTORS": len(routine.vectors), "READS": mask(Access.READ)}
+    walk["WRITES"] = mask(Access.WRITE)
+    return {**(walk if routine.kernel.walks else {}), **routine.kernel.defines}
+
+
+def routine_row(routine: Routine) -> str:
+    depth = routine.kernel.defines.get("DEPTH", 0)
+    if routine.kernel.walks and depth.bit_count() != 1:
+        raise TableError(f"the row of {routine.name}: DEPTH must be a power of two")
+    files = "".join(f'"{name}", ' for name in routine.kernel.files)
+    entries = ", ".join(f'[RTC_ENTRY_{name.upper()}] = "{name}"' for name in routine.kernel.entries)
+    ex = "".join(f"{{RTC_TYPE_{t.name.upper()}, rtcblas_datatype_{e}}}, " for t, e in routine.ex)
+    text = "".join(f"#define RTC_{name} {value}\\n" for name, value in defines(routine).items())
+    fields = {
+        "name": f'"{routine.name}"',
+        "aliases": words(routine.aliases),
+        "types": hex(sum(1 << TYPES.index(chosen) for chosen in routine.types)),
+        "when_real": f"rtcblas_routine_{routine.when_real or routine.name}",
+        "increments": f"RTC_INCREMENTS_{routine.increments.name}",
+        "has_n": int(Option.N in routine.arguments),
+        "has_uplo": int(Option.UPLO in routine.arguments),
+        "operand_count": len(routine.operands),
+        "vector_count": len(routine.vectors),
+        "first_vector": routine.operands.index(routine.vectors[0]) if routine.vectors else 0,
+        "operands": f"{{{', '.join(map(operand_row, routine.operands)) or '{0}'}}}",
+        "ex": f"(const struct rtc_ex_choice[]){{{ex}{{0}}}}",
+        "files": f"(const char *const[]){{{files}NULL}}",
+        "entries": f"{{{entries}}}",
+        "defines": f'"{text}"',
+        "depth_bits": max(depth.bit_length() - 1, 0),
+    }
+    return "{\n" + "".join(f"    .{name} = {value},\n" for name, value in fields.items()) + "},\n"
+
+
+def enumeration(name: str, members: Iterable[str]) -> str:
+    lines = "".join(f"    {name.upper()}_{member.upper()},\n" for member in members)
+    return f"enum {name}_id {{\n{lines}    {name.upper()}_COUNT\n}};\n\n"
+
+
+def kernel_text() -> str:
+    """As numbers, because C compilers need only accept string literals of 4095 characters."""
+    arrays, rows = "", ""
+    for index, name in enumerate(KERNEL_FILES):
+        lines = (ROOT / "kernels_src" / name).read_bytes().splitlines(keepends=True)
+        numbers = "".join("".join(f"{byte}," for byte in line) + "\n" for line in lines)
+        arrays += f"static const unsigned char text{index}[] = {{\n{numbers}0}};\n"
+        rows += f'{{"{name}", text{index}}},\n'
+    return f"{arrays}const struct rtc_source_file rtc_source_files[] = {{\n{rows}{{0, 0}}}};\n"
+
+
+def built_files() -> Iterator[tuple[str, str]]:
+    yield "catalog_ids.h", (
+        f"/* {NOTICE} */\n#define RTC_ROUTINE_COUNT {len(ROUTINES)}\n\n"
+        + enumeration("rtc_type", (chosen.name for chosen in TYPES))
+        + enumeration("rtc_entry", ENTRIES)
+    )
+    yield "catalog.c", (
+        f'/* {NOTICE} */\n#include "catalog/routine.h"\n\n'
+        f"const struct rtc_type rtc_types[] = {{\n{''.join(map(type_row, TYPES))}}};\n\n"
+        f"const struct rtc_routine rtc_routines[] = {{\n{''.join(map(routine_row, ROUTINES))}}};\n"
+    )
+    yield "kernel_text.c", f'/* {NOTICE} */\n#include "jit/source.h"\n\n{kernel_text()}'

@@ -1,0 +1,273 @@
+"""What a row of table.py is made of, and the entry points that follow from a row."""
+
+from dataclasses import dataclass, field
+from enum import Enum, Flag, auto
+from pathlib import Path
+from typing import Iterator, Mapping, Optional, Union
+
+ROOT = Path(__file__).resolve().parents[2]
+MOST_OPERANDS = 5  # of rtcblas_arguments
+
+
+class TableError(Exception):
+    """A row that the generator does not understand."""
+
+
+@dataclass(frozen=True)
+class Type:
+    """The datatypes that one module works on."""
+
+    name: str
+    data: str
+    scalar: str
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def real(self) -> str:
+        return self.data.replace("_c", "_r")
+
+
+class Role(Enum):
+    """Which of a Type's datatypes an operand has."""
+
+    DATA = "data"
+    SCALAR = "scalar"
+    REAL = "real"
+    INDEX = "index"  # none of them: an integer as wide as the sizes
+
+
+class Shape(Enum):
+    VECTOR = auto()  # n elements in device memory, an increment apart
+    TRIANGLE = auto()  # the uplo part of an n by n matrix in device memory
+    # The rest follow the pointer mode.
+    SCALAR = auto()  # one for the whole batch, or one per item by the handle's stride
+    RESULT = auto()  # one per item, side by side
+    NUMBER = auto()  # one per item, found as a vector is
+    PARAM = auto()  # five per item, found as a vector is
+
+
+class Access(Flag):
+    READ = auto()
+    WRITE = auto()
+    UPDATE = READ | WRITE
+
+
+@dataclass(frozen=True)
+class Operand:
+    """A pointer argument."""
+
+    name: str
+    shape: Shape
+    role: Role
+    access: Access
+    ex_type: Optional[str] = None  # the datatype argument that follows it in the _ex forms
+
+    @property
+    def written(self) -> bool:
+        return Access.WRITE in self.access
+
+    @property
+    def per_item(self) -> bool:
+        """Whether it has an array of pointers, or a stride, in the batched forms."""
+        return self.shape not in (Shape.SCALAR, Shape.RESULT)
+
+    @property
+    def inc(self) -> Optional[str]:
+        """The increment or leading dimension that follows it."""
+        prefix = {Shape.VECTOR: "inc", Shape.TRIANGLE: "ld"}.get(self.shape)
+        return prefix + self.name.lower() if prefix else None
+
+
+class Option(Enum):
+    """An argument that is no operand."""
+
+    UPLO = "uplo"
+    N = "n"
+    BATCH_COUNT = "batch_count"  # only in the batched forms
+    EXECUTION = "execution_type"  # only in the _ex forms
+
+
+class Increments(Enum):
+    """Which increments have a module of their own, beside the one that takes any."""
+
+    NONE = auto()
+    UNIT = auto()  # all +1 or all -1, since reversing every vector changes nothing
+    UNIT_OR_OPPOSED = auto()  # those, and +1 with -1
+    FORWARD = auto()  # all +1
+
+
+class Vendor(Flag):
+    NONE = 0
+    ROCBLAS = auto()
+    HIPBLAS = auto()
+    CUBLAS = auto()  # the plain form, of the types that are not 16-bit
+    CUBLAS_EX = auto()  # with a datatype after each operand that has an ex_type
+    TYPED = ROCBLAS | HIPBLAS | CUBLAS
+    ALL = TYPED | CUBLAS_EX
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A module's text, as files of kernels_src, and the entry points in it."""
+
+    files: tuple[str, ...]
+    entries: tuple[str, ...]
+    defines: Mapping[str, int] = field(default_factory=dict)
+    walks: bool = False  # whether it is built on walk.h, which is told about the vectors
+
+
+@dataclass(frozen=True)
+class Routine:
+    """A row. Its place in the table is its number in rtcblas_routine."""
+
+    name: str
+    arguments: tuple[Union[Operand, Option], ...]
+    kernel: Kernel
+    typed: Mapping[str, Type]  # by name, since BLAS's prefixes are irregular
+    ex: tuple[tuple[Type, str], ...] = ()  # what the _ex forms take, with the execution type
+    increments: Increments = Increments.UNIT
+    vendors: Vendor = Vendor.ALL
+    aliases: tuple[str, ...] = ()
+    family: Optional[str] = None  # the name of its C file and function, if it shares them
+    when_real: Optional[str] = None  # the routine whose modules serve its real types
+
+    @property
+    def operands(self) -> list[Operand]:
+        return [argument for argument in self.arguments if isinstance(argument, Operand)]
+
+    @property
+    def vectors(self) -> list[Operand]:
+        return [operand for operand in self.operands if operand.shape is Shape.VECTOR]
+
+    @property
+    def types(self) -> set[Type]:
+        """Those that it has modules for."""
+        taken = {*self.typed.values(), *(chosen for chosen, _ in self.ex)}
+        return {t for t in taken if not (self.when_real and t.data == t.real)}
+
+    @property
+    def has_entry_points(self) -> bool:
+        """False for a kernel that a hand-written call launches."""
+        return bool(self.arguments)
+
+    @property
+    def source(self) -> str:
+        return f"src/routines/{self.family or self.name}.c"
+
+    @property
+    def header(self) -> str:
+        return f"include/rtcblas/{self.name}.h"
+
+    def faults(self) -> Iterator[str]:
+        for argument in self.arguments:
+            if not isinstance(argument, (Operand, Option)):
+                yield f"{argument!r} is neither an Operand nor an Option"
+        paths = [f"kernels_src/{name}" for name in self.kernel.files]
+        for path in paths + ([self.source, self.header] if self.has_entry_points else []):
+            if not (ROOT / path).is_file():
+                yield f"there is no file {path}"
+        names = [operand.name for operand in self.operands]
+        if len(set(names)) < len(names) or len(names) > MOST_OPERANDS:
+            yield f"it needs distinct operands, and at most {MOST_OPERANDS}"
+        if self.has_entry_points and Option.BATCH_COUNT not in self.arguments:
+            yield "it has no batch_count"
+        if len(self.vectors) > 2 or bool(self.vectors) == (self.increments is Increments.NONE):
+            yield f"{self.increments} does not suit its {len(self.vectors)} vectors"
+        if self.vectors and Option.N not in self.arguments:
+            yield "its vectors have no n"
+        if self.ex and Option.EXECUTION not in self.arguments:
+            yield "its _ex forms have no execution_type"
+        if self.ex and not all(vector.ex_type for vector in self.vectors):
+            yield "its _ex forms do not say each vector's datatype"
+        if not self.types:
+            yield "it has no types"
+
+    def __post_init__(self) -> None:
+        for fault in self.faults():
+            raise TableError(f"the row of {self.name}: {fault}")
+
+
+class Form(Enum):
+    PLAIN = ""
+    BATCHED = "_batched"
+    STRIDED = "_strided_batched"
+
+
+class Kind(Enum):
+    FILL = "fill"
+    INTEGER = "integer"  # a size, increment, leading dimension or count
+    STRIDE = "stride"
+    DATATYPE = "datatype"
+    POINTER = "pointer"
+    POINTER_ARRAY = "pointer array"
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One parameter after the handle."""
+
+    name: str
+    kind: Kind
+    # What a pointer points to: a datatype, Kind.INTEGER for an index, or None in the _ex forms.
+    datatype: Union[str, Kind, None] = None
+    written: bool = False
+
+
+@dataclass(frozen=True)
+class EntryPoint:
+    routine: Routine
+    form: Form
+    typed: Optional[str]  # a key of routine.typed, or None for _ex
+
+    @property
+    def name(self) -> str:
+        """Without the library's prefix."""
+        if self.typed:
+            return self.typed + self.form.value
+        return f"{self.routine.name}{self.form.value}_ex"
+
+    def datatype(self, role: Role) -> Union[str, Kind, None]:
+        if role is Role.INDEX:
+            return Kind.INTEGER
+        if not self.typed:
+            return None
+        chosen = self.routine.typed[self.typed]
+        return {Role.DATA: chosen.data, Role.SCALAR: chosen.scalar, Role.REAL: chosen.real}[role]
+
+    def stride(self, operand: Operand) -> Optional[str]:
+        has_stride = operand.per_item and self.form is Form.STRIDED
+        return f"stride_{operand.name}" if has_stride else None
+
+    def expand(self, operand: Operand) -> Iterator[Parameter]:
+        is_array = operand.per_item and self.form is Form.BATCHED
+        kind = Kind.POINTER_ARRAY if is_array else Kind.POINTER
+        yield Parameter(operand.name, kind, self.datatype(operand.role), operand.written)
+        if operand.ex_type and not self.typed:
+            yield Parameter(operand.ex_type, Kind.DATATYPE)
+        if operand.inc:
+            yield Parameter(operand.inc, Kind.INTEGER)
+        if stride := self.stride(operand):
+            yield Parameter(stride, Kind.STRIDE)
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        kinds = {
+            Option.UPLO: Kind.FILL,
+            Option.N: Kind.INTEGER,
+            Option.BATCH_COUNT: None if self.form is Form.PLAIN else Kind.INTEGER,
+            Option.EXECUTION: None if self.typed else Kind.DATATYPE,
+        }
+        found: list[Parameter] = []
+        for argument in self.routine.arguments:
+            if isinstance(argument, Operand):
+                found += self.expand(argument)
+            elif kind := kinds[argument]:
+                found.append(Parameter(argument.value, kind))
+        return found
+
+
+def entry_points(routine: Routine) -> list[EntryPoint]:
+    """Grouped by form."""
+    choices: list[Optional[str]] = [*routine.typed, *([None] if routine.ex else [])]
+    forms = Form if routine.has_entry_points else ()
+    return [EntryPoint(routine, form, typed) for form in forms for typed in choices]
