@@ -20,14 +20,18 @@ cargo clippy --quiet --manifest-path bindings/rust/Cargo.toml --all-targets -- -
 tidy() {
     xargs -0 -P "$(nproc)" -I{} clang-tidy --quiet {} "$@" 2> >(grep -v 'warnings\? generated' >&2)
 }
-git ls-files '*.c' | grep -Ff <(sed -n 's|.*"file": "\.\./\(.*\.c\)".*|\1|p' \
-    "$BUILD/compile_commands.json") | tr '\n' '\0' | tidy -p "$BUILD"
+# The tree's own C files that the build compiles, which leaves out the generated ones.
+python3 -c 'import json, os, sys
+for unit in json.load(sys.stdin):
+    print(os.path.relpath(os.path.join(unit["directory"], unit["file"])))
+' <"$BUILD/compile_commands.json" | sort -u | grep -Fxf <(git ls-files '*.c') | tr '\n' '\0' |
+    tidy -p "$BUILD"
 
 # The kernels are linted as the cpu back end compiles them, in both geometries.
 kernels=$(mktemp -d)
 trap 'rm -r "$kernels"' EXIT
-RTCBLAS_CPU_COMPILER=$PWD/tools/keep_source.sh KEEP_SOURCE_IN=$kernels \
-    "$BUILD/tools/warm/rtc-warm" --quiet --arch cpu --type d,c,f16 --cache-dir "$kernels/cache"
+"$BUILD/tools/warm/rtc-warm" --quiet --arch cpu --type d,c,f16 --cache-dir "$kernels/cache" \
+    --emit-source "$kernels"
 for wave in 0 1; do
     printf '%s\0' "$kernels"/*.c |
         tidy --config-file=kernels_src/.clang-tidy -- -std=gnu11 -DRTC_CPU_WAVE=$wave
