@@ -1,22 +1,30 @@
 # The modules hold only interfaces and constants, so there is nothing to link. Their sources are
 # installed for any compiler, and their .mod files for gfortran.
-fortran_rtcblas = files('rtcblas.f90')
-fortran_rocblas = files('rocblas.f90')
 gfortran = find_program('gfortran', required: get_option('fortran'))
 
-foreach module : [
-  [fortran_rtcblas, 'rtcblas-fortran', ['rtcblas.mod']],
-  [fortran_rocblas, 'rtcblas-rocblas', ['rocblas.mod', 'rocblas_enums.mod']],
-]
-  folder = get_option('includedir') / module[1]
-  install_data(module[0], install_dir: folder)
+# They are made from the table and these headers.
+fortran_headers = files(
+  '../../include/rtcblas/diagnostics.h',
+  '../../include/rtcblas/handle.h',
+  '../../include/rtcblas/types.h',
+  '../../include/rtcblas-rocblas/rocblas/rocblas-types.h',
+  '../../include/rtcblas-rocblas/rocblas/rocblas.h',
+)
+
+fortran_sources = {}
+foreach name, module : {
+  'rtcblas': ['rtcblas-fortran', ['rtcblas.mod']],
+  'rocblas': ['rtcblas-rocblas', ['rocblas.mod', 'rocblas_enums.mod']],
+}
+  installed = {'install': true, 'install_dir': get_option('includedir') / module[0]}
+  source = custom_target(input: fortran_headers, output: name + '.f90', kwargs: from_table + installed)
+  fortran_sources += {name: source}
   if gfortran.found()
     custom_target(
-      input: module[0],
-      output: module[2],
+      input: source,
+      output: module[1],
       command: [gfortran, '-fsyntax-only', '-J', '@OUTDIR@', '@INPUT@'],
-      install: true,
-      install_dir: folder,
+      kwargs: installed,
     )
   endif
 endforeach

@@ -18,17 +18,6 @@ struct rtcblas_rocblas_handle {
     size_t workspace_bytes;    /* what the caller set, or 0 */
 };
 
-/* The steps ahead of a routine's own checks, in rocBLAS's order. The arguments are rtc_trace's. */
-#define RTC_BEGIN_ROUTINE(...)                               \
-    do {                                                     \
-        if (!handle)                                         \
-            return rocblas_status_invalid_handle;            \
-        if (handle->in_size_query)                           \
-            return rocblas_status_size_unchanged;            \
-        if (handle->trace)                                   \
-            rtc_trace(handle->trace, __func__, __VA_ARGS__); \
-    } while (0)
-
 #define RTC_BEGIN_GETTER(output)                   \
     do {                                           \
         if (!handle)                               \

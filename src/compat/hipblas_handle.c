@@ -1,5 +1,5 @@
 /* hipBLAS-named handles, which are rocBLAS-named ones. */
-#include "compat/hipblas_enums.h"
+#include "compat/hipblas.h"
 
 hipblasStatus_t hipblasCreate(hipblasHandle_t *handle)
 {

@@ -1,6 +1,7 @@
 /* Creating rocBLAS-named handles, and their setters and getters. */
 #include "compat/environment.h"
 #include "compat/handle.h"
+#include "compat/spares.h"
 
 #include <stdlib.h>
 
@@ -33,6 +34,7 @@ rocblas_status rocblas_create_handle(rocblas_handle *handle)
     rocblas_handle fresh = calloc(1, sizeof *fresh);
     if (!fresh)
         return rocblas_status_memory_error;
+    rtc_spares_drop(); /* copies must be on this handle's back end */
     const rocblas_status status = set_up(fresh);
     if (status == rocblas_status_success)
         *handle = fresh;

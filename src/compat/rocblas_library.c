@@ -1,7 +1,9 @@
 /* The rocBLAS-named calls about the library as a whole. */
+#include "compat/spares.h"
 #include "compat/status.h"
 
 #include <rtcblas/handle.h>
+#include <rtcblas/layering.h>
 
 #include <string.h>
 
@@ -35,6 +37,17 @@ void rocblas_initialize(void)
     rtcblas_handle native = NULL;
     if (rtcblas_create(&native) == rtcblas_status_success)
         (void)rtcblas_destroy(native);
+}
+
+rocblas_pointer_mode rocblas_pointer_to_mode(void *ptr)
+{
+    rtcblas_pointer_mode mode = rtcblas_pointer_mode_host;
+    rtcblas_handle native = NULL;
+    if (rtc_spare_take(&native) == rtcblas_status_success) {
+        (void)rtcblas_pointer_to_mode(native, ptr, &mode);
+        rtc_spare_give_back(native);
+    }
+    return (rocblas_pointer_mode)mode;
 }
 
 const char *rocblas_status_to_string(rocblas_status status)

@@ -7,12 +7,11 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define ALL_LAYER_BITS 15
-#define LINE_BYTES 512 /* a name and a dozen numbers */
+#define LINE_BYTES 512 /* RTC_MOST_WORDS numbers */
 
 bool rtc_trace_open(FILE **trace)
 {
@@ -44,25 +43,27 @@ void rtc_trace_close(FILE *trace)
 }
 
 /* A line goes out in one write, so that those of different threads do not mix. */
-void rtc_trace(FILE *trace, const char *name, const char *letters, ...)
+void rtc_trace_words(FILE *trace, const char *name, const struct rtc_words *words)
 {
     if (!trace)
         return;
     char line[LINE_BYTES] = "";
-    va_list arguments;
-    va_start(arguments, letters);
-    for (; *letters; letters++) {
+    for (size_t i = 0; words->letters[i]; i++) {
         const size_t used = strlen(line), room = sizeof line - used;
-        if (*letters == 'p')
-            (void)snprintf(line + used, room, ",0x%" PRIxPTR, (uintptr_t)va_arg(arguments, void *));
-        else if (*letters == 'l')
-            (void)snprintf(line + used, room, ",%" PRId64, va_arg(arguments, int64_t));
+        if (strchr("pk", words->letters[i]))
+            (void)snprintf(line + used, room, ",0x%" PRIx64, (uint64_t)words->at[i]);
         else
-            (void)snprintf(line + used, room, ",%d", va_arg(arguments, int));
+            (void)snprintf(line + used, room, ",%" PRId64, words->at[i]);
     }
-    va_end(arguments);
     (void)fprintf(trace, "%s%s\n", name, line);
     (void)fflush(trace);
+}
+
+void rtc_trace(FILE *trace, const char *name, const char *letters, ...)
+{
+    struct rtc_words words;
+    RTC_READ_WORDS(&words);
+    rtc_trace_words(trace, name, &words);
 }
 
 void rtc_trace_failure(FILE *trace)

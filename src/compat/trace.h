@@ -2,6 +2,8 @@
 #ifndef RTC_COMPAT_TRACE_H
 #define RTC_COMPAT_TRACE_H
 
+#include "compat/call.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -9,9 +11,9 @@
 bool rtc_trace_open(FILE **trace);
 void rtc_trace_close(FILE *trace);
 
-/* Writes one line. `letters` has one for each further argument: i for an int or an enumerator, l
- * for an int64_t, p for a pointer. A null trace is fine, here and below. */
+/* Each writes one line; the letters are those of call.h. A null trace is fine, here and below. */
 void rtc_trace(FILE *trace, const char *name, const char *letters, ...);
+void rtc_trace_words(FILE *trace, const char *name, const struct rtc_words *words);
 
 /* Writes why the thread's last rtcblas call failed, as comment lines. */
 void rtc_trace_failure(FILE *trace);

@@ -1,5 +1,6 @@
 #include "compat/transfer.h"
 
+#include "compat/spares.h"
 #include "compat/status.h"
 
 #include <rtcblas/handle.h>
@@ -37,13 +38,11 @@ rocblas_status rtc_transfer(const struct rtc_transfer *transfer)
     if (!transfer->from || !transfer->to)
         return rocblas_status_invalid_pointer;
 
-    /* A handle allocates nothing on the device, and only a new one is sure to be on the device that
-     * is current now. */
     rtcblas_handle native = NULL;
-    rtcblas_status status = rtcblas_create(&native);
+    rtcblas_status status = rtc_spare_take(&native);
     if (status != rtcblas_status_success)
         return rtc_rocblas_status(status);
     status = run(native, transfer);
-    (void)rtcblas_destroy(native);
+    rtc_spare_give_back(native);
     return rtc_rocblas_status(status);
 }

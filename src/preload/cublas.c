@@ -1,5 +1,14 @@
 #include "preload/cublas.h"
 
+static bool renumber(char letter, int64_t *word)
+{
+    if (letter == 'f')
+        *word = *word == CUBLAS_FILL_MODE_LOWER   ? rtcblas_fill_lower
+                : *word == CUBLAS_FILL_MODE_UPPER ? rtcblas_fill_upper
+                                                  : rtcblas_fill_full;
+    return letter != 'h' || (*word = rtc_datatype_of(*word)) != 0;
+}
+
 static int translate(rtcblas_status status)
 {
     switch (status) {
@@ -17,10 +26,12 @@ static int translate(rtcblas_status status)
 const struct rtc_vendor rtc_cublas = {
     .name = "cuBLAS",
     .backend = rtcblas_backend_cuda,
+    .conventions = rtcblas_convention_nrm2_forward,
     .create = "cublasCreate_v2",
     .destroy = "cublasDestroy_v2",
     .get_stream = "cublasGetStream_v2",
     .get_pointer_mode = "cublasGetPointerMode_v2",
+    .renumber = renumber,
     .translate = translate,
 };
 

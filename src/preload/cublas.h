@@ -5,6 +5,8 @@
 
 #include "preload/takeover.h"
 
+#include <rtcblas-compat/hip_types.h>
+
 #define RTC_CUBLAS_CONSTANTS(X)    \
     X(FILL_MODE_LOWER, 0)          \
     X(FILL_MODE_UPPER, 1)          \
@@ -15,7 +17,12 @@
     X(STATUS_EXECUTION_FAILED, 13) \
     X(STATUS_NOT_SUPPORTED, 15)
 
+/* cudaDataType's numbers are hipDataType's. */
+#define RTC_CUDA_DATATYPES(X) X(R_16F) X(R_16BF) X(R_32F) X(R_64F) X(C_32F) X(C_64F)
+
 #ifdef CUBLAS_VER_MAJOR
+#define RTC_CUDA_CHECK(name) _Static_assert((int)CUDA_##name == (int)HIP_##name, #name);
+RTC_CUDA_DATATYPES(RTC_CUDA_CHECK)
 #define RTC_CUBLAS_CHECK(name, value) _Static_assert(CUBLAS_##name == (value), #name);
 RTC_CUBLAS_CONSTANTS(RTC_CUBLAS_CHECK)
 #else
@@ -23,7 +30,7 @@ RTC_CUBLAS_CONSTANTS(RTC_CUBLAS_CHECK)
 enum {
     RTC_CUBLAS_CONSTANTS(RTC_CUBLAS_DEFINE)
 };
-typedef unsigned cublasStatus_t, cublasFillMode_t;
+typedef unsigned cublasStatus_t, cublasFillMode_t, cudaDataType;
 typedef struct cublasContext *cublasHandle_t;
 typedef rtcblas_float_complex cuComplex;
 typedef rtcblas_double_complex cuDoubleComplex;
@@ -33,12 +40,5 @@ RTCBLAS_API cublasStatus_t cublasCreate_v2(cublasHandle_t *handle);
 RTCBLAS_API cublasStatus_t cublasDestroy_v2(cublasHandle_t handle);
 
 extern const struct rtc_vendor rtc_cublas;
-
-static inline rtcblas_fill rtc_cublas_fill(cublasFillMode_t fill)
-{
-    return fill == CUBLAS_FILL_MODE_LOWER   ? rtcblas_fill_lower
-           : fill == CUBLAS_FILL_MODE_UPPER ? rtcblas_fill_upper
-                                            : rtcblas_fill_full;
-}
 
 #endif

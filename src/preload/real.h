@@ -2,7 +2,7 @@
 #ifndef RTC_PRELOAD_REAL_H
 #define RTC_PRELOAD_REAL_H
 
-typedef void (*rtc_function)(void);
+#include "compat/call.h"
 
 /* The loaded library that defines `anchor`, a name which we do not define, as the code at `caller`
  * sees it. Gives a reference for dlclose, or null. */

@@ -33,6 +33,10 @@ static rtcblas_handle open_cpu_if_asked(void)
 static rtcblas_handle open_native(const struct rtc_vendor *vendor)
 {
     rtcblas_handle native = NULL;
+    /* A program that does not know of us may call cuGraphGetEdges, which refuses overlapping edges.
+     */
+    if (!secure_getenv("RTCBLAS_CUDA_OVERLAP"))
+        (void)rtcblas_configure("RTCBLAS_CUDA_OVERLAP", "uncaptured");
     if (rtcblas_create_with(&native, &(rtcblas_options){.backend = vendor->backend}))
         native = open_cpu_if_asked();
     if (!native) {
@@ -81,11 +85,24 @@ int rtc_create(const struct rtc_vendor *vendor, void **handle, const void *calle
     return status;
 }
 
+static rtc_function find(const struct rtc_vendor *vendor, void *handle, const char *name,
+                         const void *caller)
+{
+    struct rtc_twin *twin = rtc_twin_lock(handle);
+    void *library = twin ? twin->library : rtc_real_open(vendor->get_stream, caller);
+    if (twin)
+        rtc_twin_unlock(twin);
+    const rtc_function function = rtc_real_function(library, name);
+    if (!twin && library)
+        dlclose(library); /* the caller's own reference keeps it loaded */
+    return function;
+}
+
 /* The twin leaves the table first, since another thread may get the handle's address at once. */
 int rtc_destroy(const struct rtc_vendor *vendor, void *handle, const void *caller)
 {
     struct rtc_twin twin = {0};
-    int (*destroy)(void *) = (int (*)(void *))rtc_find(vendor, handle, vendor->destroy, caller);
+    int (*destroy)(void *) = (int (*)(void *))find(vendor, handle, vendor->destroy, caller);
     (void)rtc_twin_remove(handle, &twin);
     const int status =
         destroy ? destroy(handle) : vendor->translate(rtcblas_status_not_implemented);
@@ -108,47 +125,58 @@ static bool follow(const struct rtc_twin *twin, void *handle)
            !rtcblas_set_pointer_mode(twin->native, (rtcblas_pointer_mode)mode);
 }
 
-struct rtc_twin *rtc_enter(void *handle)
+/* False if an argument has no native counterpart. */
+static bool to_native(const struct rtc_vendor *vendor, struct rtc_words *words)
 {
-    struct rtc_twin *twin = rtc_twin_lock(handle);
-    if (!twin || (twin->native && follow(twin, handle)))
-        return twin;
-    rtc_twin_unlock(twin);
-    return NULL;
+    size_t kept = 0;
+    for (size_t i = 0; vendor->renumber && words->letters[i]; i++) {
+        if (words->letters[i] == '-')
+            continue;
+        words->at[kept] = words->at[i];
+        if (!vendor->renumber(words->letters[i], &words->at[kept++]))
+            return false;
+    }
+    return true;
 }
 
-bool rtc_leave(struct rtc_twin *twin, rtcblas_status result, int *status)
+/* not_implemented if the twin cannot serve. */
+static rtcblas_status run_on_twin(const struct rtc_vendor *vendor, void *handle,
+                                  rtc_function routine, struct rtc_words words)
 {
-    const struct rtc_vendor *vendor = twin->vendor;
+    rtcblas_status status = rtcblas_status_not_implemented;
+    struct rtc_twin *twin = routine && to_native(vendor, &words) ? rtc_twin_lock(handle) : NULL;
+    if (!twin)
+        return status;
+    if (twin->native && follow(twin, handle))
+        status = rtc_call_native(routine, twin->native, vendor->conventions, &words);
     rtc_twin_unlock(twin);
+    return status;
+}
+
+unsigned rtc_take_over(void *handle, rtc_function routine, const struct rtc_entry *entry,
+                       const char *letters, ...)
+{
+    const struct rtc_vendor *vendor = entry->vendor;
+    struct rtc_words words;
+    RTC_READ_WORDS(&words);
+    const rtcblas_status result = run_on_twin(vendor, handle, routine, words);
     switch (result) {
     case rtcblas_status_no_compiler:
     case rtcblas_status_compile_failed:
     case rtcblas_status_unknown_target:
     case rtcblas_status_cache_miss:
         warn_once(vendor, rtcblas_last_error());
-        return false;
+        break;
     case rtcblas_status_not_implemented: /* the vendor may do better, or has its own word for it */
     case rtcblas_status_not_capturable:
     case rtcblas_status_invalid_pointer:
     case rtcblas_status_invalid_size:
     case rtcblas_status_invalid_value:
-        return false;
+        break;
     default: /* the data may have changed, so the call must not run again */
-        *status = vendor->translate(result);
-        return true;
+        return (unsigned)vendor->translate(result);
     }
-}
-
-rtc_function rtc_find(const struct rtc_vendor *vendor, void *handle, const char *name,
-                      const void *caller)
-{
-    struct rtc_twin *twin = rtc_twin_lock(handle);
-    void *library = twin ? twin->library : rtc_real_open(vendor->get_stream, caller);
-    if (twin)
-        rtc_twin_unlock(twin);
-    const rtc_function function = rtc_real_function(library, name);
-    if (!twin && library)
-        dlclose(library); /* the caller's own reference keeps it loaded */
-    return function;
+    const rtc_function real = find(vendor, handle, entry->name, entry->caller);
+    return (unsigned)(real ? rtc_call(real, handle, &words)
+                           : vendor->translate(rtcblas_status_not_implemented));
 }

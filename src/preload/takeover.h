@@ -10,10 +10,13 @@
 struct rtc_vendor {
     const char *name;
     rtcblas_backend backend;
+    unsigned conventions;
     /* Its functions' names; the last two may be null. */
     const char *create, *destroy, *get_stream, *get_pointer_mode, *is_size_query,
         *get_scalar_stride;
     bool (*configure)(rtcblas_handle native); /* from the vendor's variables; may be null */
+    /* Turns its enumerator into rtcblas's, or gives false; null if the numbers are the same. */
+    bool (*renumber)(char letter, int64_t *word);
     int (*translate)(rtcblas_status status);
 };
 
@@ -21,27 +24,21 @@ struct rtc_vendor {
 int rtc_create(const struct rtc_vendor *vendor, void **handle, const void *caller);
 int rtc_destroy(const struct rtc_vendor *vendor, void *handle, const void *caller);
 
-/* The twin, locked and with the real handle's stream and pointer mode; null to pass the call on. */
-struct rtc_twin *rtc_enter(void *handle);
+/* Who was called, and from where. */
+struct rtc_entry {
+    const struct rtc_vendor *vendor;
+    const char *name;
+    const void *caller;
+};
 
-/* Unlocks the twin. False if rtcblas refused the call before it changed anything. */
-bool rtc_leave(struct rtc_twin *twin, rtcblas_status result, int *status);
+/* Runs the native routine on the handle's twin, or else passes the call on to the vendor, as it
+ * does if the routine is null. See compat/call.h for the letters. */
+unsigned rtc_take_over(void *handle, rtc_function routine, const struct rtc_entry *entry,
+                       const char *letters, ...);
 
-rtc_function rtc_find(const struct rtc_vendor *vendor, void *handle, const char *name,
-                      const void *caller);
-
-/* The two halves of an entry point. Each returns the status if it deals with the call. */
-#define RTC_RUN_ON_TWIN(routine, ...)                                             \
-    do {                                                                          \
-        struct rtc_twin *twin = rtc_enter(handle);                                \
-        int status = 0;                                                           \
-        if (twin && rtc_leave(twin, routine(twin->native, __VA_ARGS__), &status)) \
-            return (unsigned)status;                                              \
-    } while (0)
-
-#define RTC_PASS_ON(vendor, name, ...)                                                       \
-    __typeof__(name) *real =                                                                 \
-        (__typeof__(name) *)rtc_find(&(vendor), handle, #name, __builtin_return_address(0)); \
-    return real ? real(__VA_ARGS__) : (unsigned)(vendor).translate(rtcblas_status_not_implemented)
+#define RTC_TAKE_OVER(vendor, routine, ...)                                              \
+    rtc_take_over(handle, (rtc_function)(routine),                                       \
+                  &(struct rtc_entry){&(vendor), __func__, __builtin_return_address(0)}, \
+                  __VA_ARGS__)
 
 #endif

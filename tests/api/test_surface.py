@@ -13,18 +13,22 @@ HEADERS = sorted((ROOT / "include/rtcblas").glob("*.h"))
 
 # rocBLAS's names, spelt out here so that the generator's table cannot approve itself.
 TYPED = """snrm2 dnrm2 scnrm2 dznrm2 srot drot crot csrot zrot zdrot srotm drotm srotg drotg crotg
-zrotg srotmg drotmg cher2 zher2 ssyr2 dsyr2 csyr2 zsyr2""".split()
+zrotg srotmg drotmg cher2 zher2 ssyr2 dsyr2 csyr2 zsyr2 haxpy saxpy daxpy caxpy zaxpy sscal dscal
+cscal zscal csscal zdscal scopy dcopy ccopy zcopy sswap dswap cswap zswap hdot bfdot sdot ddot cdotu
+zdotu cdotc zdotc sasum dasum scasum dzasum isamax idamax icamax izamax isamin idamin icamin
+izamin""".split()
 FORMS = ("", "_batched", "_strided_batched")
 OTHERS = """cache_export cache_import configure create create_with destroy download free
 get_batch_scalar_stride get_check_numerics get_counters get_device_info get_pointer_mode get_stream
 kernel_get kernel_launch kernel_list kernel_name last_error malloc set_batch_scalar_stride
 set_check_numerics set_log set_pointer_mode set_stream set_workspace status_to_string synchronize
-unload_kernels upload version upload_2d_async download_2d_async""".split()
+unload_kernels upload version upload_2d_async download_2d_async memset copy_device is_current
+let_kernels_go pointer_to_mode set_conventions""".split()
 PROMISED = {
     f"rtcblas_{name}"
     for name in OTHERS
     + [name + form for name in TYPED for form in FORMS]
-    + [f"{name}{form}_ex" for name in ("nrm2", "rot") for form in FORMS]
+    + [f"{name}{form}_ex" for name in "nrm2 rot axpy scal dot dotc".split() for form in FORMS]
 }
 
 

@@ -4,8 +4,8 @@ shared_rtcblas = rtcblas_libraries.get_shared_lib()
 
 has_fortran = add_languages('fortran', native: false, required: get_option('fortran'))
 foreach name, case : {
-  'rtcblas': [fortran_rtcblas, rtcblas_dep, on_guarded_cpu],
-  'rocblas': [fortran_rocblas, rocblas_dep, on_plain_cpu],
+  'rtcblas': [fortran_sources['rtcblas'], rtcblas_dep, on_guarded_cpu],
+  'rocblas': [fortran_sources['rocblas'], rocblas_dep, on_plain_cpu],
 }
   if has_fortran
     program = executable('use-' + name, case[0], 'use_@0@.f90'.format(name), dependencies: case[1])

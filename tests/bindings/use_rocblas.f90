@@ -7,6 +7,7 @@ program use_rocblas
     real(c_double), target :: spaced(3) = [3, 99, 4], x(2), norm
     real(c_double), target :: d1 = 4, d2 = 1, x1 = 1, y1 = 1, param(5) = 9
     integer(c_int), parameter :: f64 = rocblas_datatype_f64_r
+    integer(c_int), target :: indices(2)
     integer(c_int) :: mode
 
     if (rocblas_create_handle(c_loc(handle)) /= rocblas_status_success) error stop 'create'
@@ -23,6 +24,12 @@ program use_rocblas
     if (rocblas_drotmg(handle, c_loc(d1), c_loc(d2), c_loc(x1), c_loc(y1), c_loc(param)) /= 0) &
         error stop 'drotmg'
     if (.not. all(abs(param - [0d0, 9d0, -1d0, 0.25d0, 9d0]) < 1d-15)) error stop 'the rotation'
+
+    indices = -1
+    if (rocblas_daxpy(handle, 2, c_loc(y1), c_loc(spaced), 1, c_loc(x), -1) /= 0) error stop 'daxpy'
+    if (.not. all(abs(x - [102, 7]) < 1d-15)) error stop 'the sum'
+    if (rocblas_idamin(handle, 2, c_loc(x), 1, c_loc(indices)) /= 0) error stop 'idamin'
+    if (any(indices /= [2, -1])) error stop 'the index'
 
     if (rocblas_destroy_handle(handle) /= 0) error stop 'destroy'
 end program

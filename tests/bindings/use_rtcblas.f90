@@ -6,6 +6,8 @@ program use_rtcblas
     complex(c_float_complex), target :: alpha = (1, 2), a(2, 2) = 0
     complex(c_float_complex), target :: x(2) = [(1, 1), (2, 0)], y(2) = [(3, 0), (0, 1)]
     real(c_float), target :: norms(2)
+    complex(c_float_complex), target :: dot
+    integer(c_int64_t), target :: index = -1
     type(c_ptr) :: handle, device_x, device_y, device_a
     integer(c_int) :: mode
 
@@ -22,6 +24,12 @@ program use_rtcblas
     call check(rtcblas_scnrm2_strided_batched(handle, one, device_y, 2_c_int64_t**40, one, two, &
                                               c_loc(norms)))
     if (.not. all(abs(norms - [3, 1]) < 1e-6)) error stop 'scnrm2'
+
+    call check(rtcblas_cdotc(handle, two, device_x, one, device_y, one, c_loc(dot)))
+    if (.not. abs(dot - (3, -1)) < 1e-6) error stop 'cdotc'
+    call check(rtcblas_memset(handle, device_y, 0, c_sizeof(y(1))))
+    call check(rtcblas_icamax(handle, two, device_y, one, c_loc(index)))
+    if (index /= 2) error stop 'icamax'
 
     if (rtcblas_scnrm2(handle, two, device_x, one, c_null_ptr) /= rtcblas_status_invalid_pointer) &
         error stop 'a null result'

@@ -8,6 +8,7 @@ foreach case : [
   ['rocblas', 'test_rocblas.c', rocblas_dep, [], on_plain_cpu],
   ['hipblas', 'test_hipblas.c', hipblas_dep, [], on_plain_cpu],
   ['hipblas-v2', 'test_hipblas.c', hipblas_dep, ['-DHIPBLAS_V2'], on_plain_cpu],
+  ['level1', 'test_level1.c', [rocblas_dep, hipblas_dep], [], on_plain_cpu],
   ['transfers', 'test_transfers.c', rocblas_dep, [], on_guarded_cpu],
 ]
   program = executable('test-' + case[0], case[1], dependencies: [case[2], cmocka], c_args: case[3])
@@ -19,11 +20,13 @@ interface_env = on_plain_cpu + {
     meson.project_source_root() / 'include',
     meson.project_source_root() / 'include/rtcblas-rocblas',
     meson.project_source_root() / 'include/rtcblas-hipblas',
+    meson.project_build_root() / 'src/compat',
   ),
   'RTCBLAS_LIBRARY': rtcblas_libraries.get_shared_lib().full_path(),
   'ROCBLAS_LIBRARY': rocblas_library.full_path(),
   'HIPBLAS_LIBRARY': hipblas_library.full_path(),
   'PRELOAD_LIBRARY': preload_library.full_path(),
+  'PYTHONPATH': meson.project_source_root() / 'tools/api',
   'PYTHONDONTWRITEBYTECODE': '1',
   # These tests' programs are built without the sanitizer, whose runtime then does not come first.
   'ASAN_OPTIONS': 'verify_asan_link_order=0:intercept_tls_get_addr=0',
@@ -31,7 +34,9 @@ interface_env = on_plain_cpu + {
 foreach name, script : {
   'headers': 'test_headers.py',
   'headers beside AMD\'s': 'test_amd_headers.py',
+  'generators': 'test_generators.py',
   'programs of earlier releases': 'test_release.py',
+  'snippets in the docs': 'test_snippets.py',
 }
   test(
     name,

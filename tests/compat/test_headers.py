@@ -15,9 +15,11 @@ HIPS = "#include <hip/hip_runtime_api.h>\n#include <hip/hip_complex.h>\n"
 LANGUAGES = [C99, C11, CPP11, CPP17]
 MACROS = ["-DNOTHING", "-DHIPBLAS_V2", "-DROCM_MATHLIBS_API_USE_HIP_COMPLEX"]
 
-# T: data, R: its real type, S: the sine's. "@" is a pointer, or when batched an array of them.
+# T: data, R: its real type, S: a scalar's. "@" is a pointer, or when batched an array of them.
 # I: integer, D: datatype, F: fill. "st" is only in the strided form, "bc" in both batched ones.
 RANK2 = "F,I,const T*,const T@,I,st,const T@,I,st,T@,I,st,bc"
+DOT = "I,const T@,I,st,const T@,I,st,bc,T*"
+DOT_EX = "I,const void*,D,I,st,const void*,D,I,st,bc,void*,D,D"
 SIGNATURES = {
     "nrm2": ("s d sc dz", "I,const T@,I,st,bc,R*"),
     "rot": ("s d c cs z zd", "I,T@,I,st,T@,I,st,const R*,const S*,bc"),
@@ -26,13 +28,29 @@ SIGNATURES = {
     "rotmg": ("s d", "T@,st,T@,st,T@,st,const T@,st,T@,st,bc"),
     "her2": ("c z", RANK2),
     "syr2": ("s d c z", RANK2),
+    "axpy": ("h s d c z", "I,const T*,const T@,I,st,T@,I,st,bc"),
+    "scal": ("s d c z cs zd", "I,const S*,T@,I,st,bc"),
+    "copy": ("s d c z", "I,const T@,I,st,T@,I,st,bc"),
+    "swap": ("s d c z", "I,T@,I,st,T@,I,st,bc"),
+    "dot": ("h bf s d", DOT),
+    "dotu": ("c z", DOT),
+    "dotc": ("c z", DOT),
+    "asum": ("s d sc dz", "I,const T@,I,st,bc,R*"),
+    "amax": ("is id ic iz", "I,const T@,I,st,bc,I*"),
+    "amin": ("is id ic iz", "I,const T@,I,st,bc,I*"),
+    "axpy_ex": ("", "I,const void*,D,const void*,D,I,st,void*,D,I,st,bc,D"),
+    "scal_ex": ("", "I,const void*,D,void*,D,I,st,bc,D"),
+    "dot_ex": ("", DOT_EX),
+    "dotc_ex": ("", DOT_EX),
     "nrm2_ex": ("", "I,const void*,D,I,st,bc,void*,D,D"),
     "rot_ex": ("", "I,void*,D,I,st,void*,D,I,st,const void*,const void*,D,bc,D"),
 }
-ROCBLAS_TYPES = "rocblas_float_complex rocblas_double_complex rocblas_datatype rocblas_fill".split()
+ROCBLAS_TYPES = [f"rocblas_{name}" for name in
+                 "float_complex double_complex datatype fill half bfloat16".split()]
 NATIVE_TYPES = [name.replace("rocblas", "rtcblas") for name in ROCBLAS_TYPES]
-HIPBLAS_TYPES = "hipblasComplex hipblasDoubleComplex hipblasDatatype_t hipblasFillMode_t".split()
-HIPBLAS_V2_TYPES = "hipComplex hipDoubleComplex hipDataType hipblasFillMode_t".split()
+HIPBLAS_TYPES = [f"hipblas{name}" for name in
+                 "Complex DoubleComplex Datatype_t FillMode_t Half Bfloat16".split()]
+HIPBLAS_V2_TYPES = ["hipComplex", "hipDoubleComplex", "hipDataType", *HIPBLAS_TYPES[3:]]
 
 
 def signatures(types):
@@ -46,6 +64,7 @@ def signatures(types):
         for prefix in prefixes.split(" "):
             real = "double" if set(prefix) & set("dz") else "float"
             data = types[real == "double"] if set(prefix) & set("cz") else real
+            data = dict(h=types[4], bf=types[5]).get(prefix, data)
             integer = "int64_t" if width else "int"
             words = dict(T=data, R=real, S=data if len(prefix) == 1 else real, D=types[2])
             words.update(F=types[3], I=integer, bc=integer, st="int64_t")
@@ -65,7 +84,7 @@ def hipblas_signatures(types):
 
 
 def routines_among(names):
-    return {name for name in names if re.search("nrm2|rot|her2|syr2", name, re.I)}
+    return {name for name in names if re.search("|".join(SIGNATURES), name, re.I)}
 
 
 class Headers(Case):

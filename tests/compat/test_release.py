@@ -60,7 +60,7 @@ class Release(Case):
                 self.assertEqual(len(symbols), count)
                 text = "".join(f"void {s}(void); void (*to_{s})(void) = {s};\n" for s in symbols)
                 self.output(text + "int main(void) {}", libraries=[name])
-                needed = subprocess.check_output(["readelf", "-d", self.folder / "a.out"], text=True)
+                needed = subprocess.check_output(["readelf", "-d", self.folder / "a.out"]).decode()
                 file = library(name).name.split(".")[0]
                 self.assertIn(f"[{file}.so{'' if name == 'preload' else '.0'}]", needed)
 

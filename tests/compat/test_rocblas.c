@@ -72,6 +72,17 @@ TEST(rotations_reach_the_right_arguments)
     assert_float_equal(sine, 0.6, 1e-6);
 }
 
+TEST(complex_rotg_of_a_zero_swaps)
+{
+    for (rocblas_pointer_mode mode = 0; mode < 2; mode++) {
+        rocblas_double_complex a = {0, 0}, b = {3, -4}, s = {9, 9};
+        double c = 9;
+        assert_int_equal(rocblas_set_pointer_mode(handle, mode), 0);
+        assert_int_equal(rocblas_zrotg(handle, &a, &b, &c, &s), 0);
+        assert_true(c == 0 && s.x == 1 && s.y == 0 && a.x == 3 && a.y == -4 && b.x == 3);
+    }
+}
+
 TEST(wide_forms_keep_all_64_bits)
 {
     const float alpha = 1, x = 2, y = 3;
@@ -234,6 +245,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         WITH_HANDLE(nrm2_is_zero_unless_the_increment_is_positive),
         WITH_HANDLE(rotations_reach_the_right_arguments),
+        WITH_HANDLE(complex_rotg_of_a_zero_swaps),
         WITH_HANDLE(wide_forms_keep_all_64_bits),
         WITH_HANDLE(a_handle_remembers_its_settings),
         WITH_HANDLE(settings_for_matrix_products_are_only_remembered),

@@ -8,6 +8,27 @@
 
 static rtcblas_handle native;
 
+/* These two take the library's place, to count handles and to feign several devices. */
+static rtcblas_handle made[64];
+static int made_on[64], made_count, current_device;
+
+rtcblas_status rtcblas_create(rtcblas_handle *handle)
+{
+    const rtcblas_status status = rtcblas_create_with(handle, NULL);
+    assert_in_range(made_count, 0, 63);
+    made[made_count] = *handle;
+    made_on[made_count++] = current_device;
+    return status;
+}
+
+int rtcblas_is_current(rtcblas_handle handle)
+{
+    int newest = made_count - 1;
+    while (made[newest] != handle)
+        newest--;
+    return made_on[newest] == current_device;
+}
+
 struct shape {
     int rows, columns, element, host_ld, device_ld;
 };
@@ -89,11 +110,49 @@ TEST(checks_come_in_rocblas_s_order)
     assert_int_equal(rocblas_get_matrix(1, 1, 1, &byte, 1, NULL, 1), 3);
 }
 
+/* How many handles it takes to copy on each of these devices in turn, three times over. */
+static int handles_for(int first, int last)
+{
+    const int before = made_count;
+    void *device = NULL;
+    assert_int_equal(rtcblas_malloc(native, &device, 1), 0);
+    for (int round = 0; round < 3; round++)
+        for (current_device = first; current_device <= last; current_device++)
+            assert_int_equal(rocblas_set_vector(1, 1, "", 1, device, 1), 0);
+    current_device = 0;
+    assert_int_equal(rtcblas_free(native, device), 0);
+    return made_count - before;
+}
+
+TEST(copies_keep_one_handle_for_each_device)
+{
+    assert_int_equal(handles_for(1, 4), 4);
+    assert_int_equal(handles_for(1, 4), 0);
+    for (int gone = 5; gone < 25; gone++) /* contexts that come and go take no room for good */
+        assert_int_equal(handles_for(gone, gone), 1);
+    assert_int_equal(rtcblas_unload_kernels(native), 0);
+
+    rocblas_handle handle = NULL; /* which may be on another back end */
+    assert_true(!rocblas_create_handle(&handle) && !rocblas_destroy_handle(handle));
+    assert_int_equal(handles_for(24, 24), 1);
+}
+
+TEST(an_address_tells_its_mode)
+{
+    char *device = NULL;
+    assert_int_equal(rtcblas_malloc(native, (void **)&device, 100), 0);
+    assert_int_equal(rocblas_pointer_to_mode(device + 99), rocblas_pointer_mode_device);
+    assert_int_equal(rocblas_pointer_to_mode(&device), rocblas_pointer_mode_host);
+    assert_int_equal(rtcblas_free(native, device), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(data_arrives_and_gaps_keep_their_bytes),
         cmocka_unit_test(checks_come_in_rocblas_s_order),
+        cmocka_unit_test(copies_keep_one_handle_for_each_device),
+        cmocka_unit_test(an_address_tells_its_mode),
     };
     if (rtcblas_create(&native) != rtcblas_status_success)
         return EXIT_FAILURE;

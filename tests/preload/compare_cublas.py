@@ -11,7 +11,8 @@ import unittest
 from collections import Counter
 
 SKIPPED = 77
-CALLS_IN_A_STEP = {"dznrm2": 64, "drotmg": 32, "zdrot": 32, "zher2": 32}
+CALLS = {"dznrm2": 64, "drotmg": 32, "zdrot": 32, "zher2": 32, "dotc_ex": 33}
+CALLS |= dict.fromkeys(["zcopy", "zaxpy", "izamax", "dzasum", "zdscal", "zswap"], 32)
 
 
 def run(*arguments, **variables):
@@ -35,11 +36,11 @@ class Preload(unittest.TestCase):
     def test_every_call_of_our_routines_is_ours(self):
         self.assertEqual(self.logged_calls(PLAIN), {})
         preloaded = run("check", RTCBLAS_LOG="calls", LD_PRELOAD=LIBRARY)
-        self.assertEqual(self.logged_calls(preloaded), CALLS_IN_A_STEP)
+        self.assertEqual(self.logged_calls(preloaded), CALLS)
 
     def test_both_give_the_right_results(self):
         before, after = self.times(run()), self.times(run(LD_PRELOAD=LIBRARY))
-        self.assertEqual(list(after), ["zgemm", *CALLS_IN_A_STEP, "step"])
+        self.assertEqual(list(after), ["zgemm", *CALLS, "step"])
         print(f"\n{'':8}{'cuBLAS, us':>14}{'preloaded, us':>16}{'speed-up':>10}")
         for name, time in after.items():
             print(f"{name:8}{before[name]:14.3f}{time:16.3f}{before[name] / time:10.2f}")

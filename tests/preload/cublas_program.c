@@ -1,7 +1,7 @@
 /* An ordinary cuBLAS program, which knows nothing of rtcblas. A step makes a panel with gemm, then
- * sweeps over its columns with nrm2, rotmg, rot and her2. The first step is checked against the
- * CPU. Given any argument it stops there; otherwise it prints what each routine and a whole step
- * take. */
+ * sweeps over its columns with nrm2, rotmg, rot and her2. A second pass makes the columns
+ * orthogonal to the first with the rest of level 1. Both are checked against the CPU. Given any
+ * argument it stops there; otherwise it prints what each routine and a whole step take. */
 #define WITH_CUDA_RUNTIME
 #include "../compat/samples/runtime.h"
 
@@ -20,7 +20,8 @@
 #define Z(array) ((cuDoubleComplex *)(array))
 
 static struct data {
-    double complex a[DEPTH][ROWS], b[COLUMNS][DEPTH], panel[COLUMNS][ROWS], h[ROWS][ROWS];
+    double complex a[DEPTH][ROWS], b[COLUMNS][DEPTH], panel[COLUMNS][ROWS], h[ROWS][ROWS],
+        spare[ROWS];
 } * device, expected, found;
 
 static cublasHandle_t handle;
@@ -68,12 +69,76 @@ static void step(void)
     }
 }
 
-static double norm_on_cpu(const double complex *x)
+static cuDoubleComplex dotc(int j)
+{
+    cuDoubleComplex dot = zero;
+    CUBLAS(cublasDotcEx(handle, ROWS, device->panel[0], CUDA_C_64F, 1, device->panel[j], CUDA_C_64F,
+                        1, &dot, CUDA_C_64F, CUDA_C_64F));
+    return dot;
+}
+
+static double asum(void)
 {
     double sum = 0;
+    CUBLAS(cublasDzasum(handle, ROWS, Z(device->spare), 1, &sum));
+    return sum;
+}
+
+static int amax(void)
+{
+    int index = 0;
+    CUBLAS(cublasIzamax(handle, ROWS, Z(device->spare), 1, &index));
+    return index;
+}
+
+#define COPY(j) CUBLAS(cublasZcopy(handle, ROWS, Z(device->panel[j]), 1, Z(device->spare), 1))
+#define SWAP(j) CUBLAS(cublasZswap(handle, ROWS, Z(device->panel[j]), 1, Z(device->spare), 1))
+#define SCAL(factor) CUBLAS(cublasZdscal(handle, ROWS, &(double){factor}, Z(device->spare), 1))
+#define AXPY(factor) \
+    CUBLAS(cublasZaxpy(handle, ROWS, &(factor), Z(device->panel[0]), 1, Z(device->spare), 1))
+
+/* A column's sum of sizes then becomes the index of its largest element. */
+static void orthogonalize(void)
+{
+    const double square = dotc(0).x;
+    for (int j = 1; j < COLUMNS; j++) {
+        const cuDoubleComplex dot = dotc(j), factor = {-dot.x / square, -dot.y / square};
+        COPY(j);
+        AXPY(factor);
+        SCAL(amax() / asum());
+        SWAP(j);
+    }
+}
+
+static double complex dotc_on_cpu(const double complex *x, const double complex *y)
+{
+    double complex sum = 0;
     for (int i = 0; i < ROWS; i++)
-        sum += creal(x[i] * conj(x[i]));
-    return sqrt(sum);
+        sum += conj(x[i]) * y[i];
+    return sum;
+}
+
+static void orthogonalize_on_cpu(struct data *d)
+{
+    for (int j = 1; j < COLUMNS; j++) {
+        double complex *x = d->panel[0], *y = d->panel[j];
+        const double complex factor = dotc_on_cpu(x, y) / dotc_on_cpu(x, x);
+        double sum = 0, largest = 0, index = 0;
+        for (int i = 0; i < ROWS; i++) {
+            y[i] -= factor * x[i];
+            const double size = fabs(creal(y[i])) + fabs(cimag(y[i]));
+            sum += size;
+            index = size > largest ? i + 1 : index;
+            largest = fmax(size, largest);
+        }
+        for (int i = 0; i < ROWS; i++)
+            y[i] *= index / sum;
+    }
+}
+
+static double norm_on_cpu(const double complex *x)
+{
+    return sqrt(creal(dotc_on_cpu(x, x)));
 }
 
 static void step_on_cpu(struct data *d)
@@ -153,12 +218,24 @@ int main(int argc, char **argv)
     compare("panel", found.panel, expected.panel, sizeof found.panel);
     compare("matrix", found.h, expected.h, sizeof found.h);
 
+    orthogonalize();
+    to_host(found.panel, device->panel, sizeof found.panel);
+    orthogonalize_on_cpu(&expected);
+    compare("columns", found.panel[1], expected.panel[1], sizeof found.panel - sizeof *found.panel);
+
     if (argc == 1) {
         TIME("zgemm", gemm())
         TIME("dznrm2", nrm2(1))
         TIME("drotmg", rotmg(3, 4))
         TIME("zdrot", rot(1, 0.6, 0.8))
         TIME("zher2", her2(1))
+        TIME("dotc_ex", dotc(1))
+        TIME("zcopy", COPY(1))
+        TIME("zaxpy", AXPY(alpha))
+        TIME("izamax", amax())
+        TIME("dzasum", asum())
+        TIME("zdscal", SCAL(-1))
+        TIME("zswap", SWAP(1))
         TIME("step", step())
     }
     device_free(device);

@@ -54,10 +54,17 @@ if has_cudart and toolkit_cublas.found() and cc.has_header('cublas_v2.h', args: 
     dependencies: [toolkit_cudart, toolkit_cublas, cc.find_library('m')],
   )
   cublas_comparison = [files('compare_cublas.py'), cublas_program, preload_library, '-v']
+  cublas_calls = [
+    files('compare_calls.py'),
+    toolkit_folder / 'lib64/libcudart.so',
+    toolkit_folder / 'lib64/libcublas.so',
+    preload_library,
+    '-v',
+  ]
   cublas_header_check = [
-    '-c', 'import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]))',
+    files('test_cublas_header.py'),
+    preload_library,
     cc.cmd_array(),
-    ['-fsyntax-only', '-Werror', '-include', 'cublas_v2.h'],
     toolkit_args,
     preload_cublas_sources,
   ]
@@ -66,7 +73,9 @@ if has_cudart and toolkit_cublas.found() and cc.has_header('cublas_v2.h', args: 
   endforeach
 else
   cublas_comparison = report_skip
+  cublas_calls = report_skip
   cublas_header_check = report_skip
 endif
 test('cuBLAS prototypes', python, args: cublas_header_check, suite: 'preload')
 test('cuBLAS program', python, args: cublas_comparison, env: preloading, suite: 'gpu', timeout: 300)
+test('cuBLAS calls', python, args: cublas_calls, env: preloading, suite: 'gpu', timeout: 600)

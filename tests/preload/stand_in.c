@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <stddef.h>
+#include <string.h>
 
 #define HANDLES 256
 #define ALIAS(name, target) __typeof__(target)(name) __attribute__((alias(#target)))
@@ -86,6 +87,36 @@ static int her2(struct handle *handle, UNUSED int uplo, UNUSED int n, UNUSED con
     return answer(handle, REAL);
 }
 
+static int rotg(struct handle *handle, UNUSED float *a, UNUSED float *b, UNUSED float *c,
+                UNUSED float *s)
+{
+    return answer(handle, REAL);
+}
+
+static int amax(struct handle *handle, UNUSED int n, UNUSED const float *x, UNUSED int incx,
+                UNUSED int *result)
+{
+    return answer(handle, REAL);
+}
+
+/* These two also hand back their integers. */
+static int dot_ex(struct handle *handle, int n, UNUSED const void *x, int x_type, int incx,
+                  UNUSED const void *y, int y_type, int incy, void *result, int result_type,
+                  int execution_type)
+{
+    const int given[] = {n, x_type, incx, y_type, incy, result_type, execution_type};
+    memcpy(result, given, sizeof given);
+    return answer(handle, REAL);
+}
+
+static int asum_ex(struct handle *handle, int64_t n, UNUSED const void *x, int x_type, int64_t incx,
+                   void *result, int result_type, int execution_type)
+{
+    const int64_t given[] = {n, x_type, incx, result_type, execution_type};
+    memcpy(result, given, sizeof given);
+    return answer(handle, REAL);
+}
+
 ALIAS(rocblas_create_handle, create);
 ALIAS(rocblas_destroy_handle, destroy);
 ALIAS(rocblas_get_stream, get_stream);
@@ -96,6 +127,9 @@ ALIAS(rocblas_sgemm, gemm);
 ALIAS(rocblas_snrm2, nrm2);
 ALIAS(rocblas_drot_64, rot);
 ALIAS(rocblas_cher2, her2);
+ALIAS(rocblas_crotg, rotg);
+ALIAS(rocblas_isamax, amax);
+ALIAS(rocblas_dotc_ex, dot_ex);
 
 ALIAS(cublasCreate_v2, create);
 ALIAS(cublasDestroy_v2, destroy);
@@ -105,3 +139,7 @@ ALIAS(cublasSgemm_v2, gemm);
 ALIAS(cublasSnrm2_v2, nrm2);
 ALIAS(cublasDrot_v2_64, rot);
 ALIAS(cublasCher2_v2, her2);
+ALIAS(cublasCrotg_v2, rotg);
+ALIAS(cublasIsamax_v2, amax);
+ALIAS(cublasDotcEx, dot_ex);
+ALIAS(cublasAsumEx_64, asum_ex);

@@ -14,25 +14,42 @@ static const struct vendor {
     nrm2_call *nrm2;
     rot_call *rot;
     her2_call *her2;
-    int upper, lower, full;
+    rotg_call *rotg;
+    amax_call *amax;
+    dot_ex_call *dotc_ex;
+    int upper, lower, full, f16, f32, c32, i8;
 } rocblas = {rocblas_create_handle,
              rocblas_destroy_handle,
              rocblas_sgemm,
              rocblas_snrm2,
              rocblas_drot_64,
              rocblas_cher2,
+             rocblas_crotg,
+             rocblas_isamax,
+             rocblas_dotc_ex,
              121,
              122,
-             123},
+             123,
+             150,
+             151,
+             154,
+             160},
   cublas = {cublasCreate_v2,
             cublasDestroy_v2,
             cublasSgemm_v2,
             cublasSnrm2_v2,
             cublasDrot_v2_64,
             cublasCher2_v2,
+            cublasCrotg_v2,
+            cublasIsamax_v2,
+            cublasDotcEx,
             1,
             0,
-            2},
+            2,
+            2,
+            0,
+            4,
+            3},
   *vendor;
 
 static struct handle *handle;
@@ -76,6 +93,53 @@ TEST(our_routines_are_taken_and_gemm_is_not)
     assert_int_equal(vendor->her2(handle, vendor->lower, 2, alpha, x, 1, y, 1, b, 2), 0);
     for (int i = 0; i < 8; i++)
         assert_true(a[i] == upper[i] && b[i] == lower[i]);
+}
+
+TEST(conventions_are_the_vendor_s)
+{
+    for (handle->pointer_mode = 0; handle->pointer_mode < 2; handle->pointer_mode++) {
+        int indices[] = {-1, -1};
+        assert_int_equal(vendor->amax(handle, 2, pair, 1, indices), 0);
+        assert_true(indices[0] == 2 && indices[1] == -1);
+
+        float a[] = {0, 0}, b[] = {0, 2}, c = 9, s[2];
+        assert_int_equal(vendor->rotg(handle, a, b, &c, s), 0);
+        assert_true(c == 0 &&
+                    (vendor == &rocblas ? s[0] == 1 && a[1] == 2 : s[1] == -1 && a[0] == 2));
+    }
+}
+
+TEST(ex_forms_take_the_vendor_s_datatypes)
+{
+    const int f16 = vendor->f16, f32 = vendor->f32, c32 = vendor->c32, i8 = vendor->i8;
+    const uint16_t halves[] = {0x4000, 0x4200}; /* 2, 3 */
+    uint16_t half = 0;
+    float dot[2];
+    assert_int_equal(vendor->dotc_ex(handle, 2, halves, f16, 1, halves, f16, -1, &half, f16, f32),
+                     0);
+    assert_int_equal(vendor->dotc_ex(handle, 1, pair, c32, 1, pair, c32, 1, dot, c32, c32), 0);
+    assert_true(half == 0x4a00 && dot[0] == 25 && dot[1] == 0);
+
+    for (int other = i8; other < 2000; other += 1000) { /* one that rtcblas lacks, and no type */
+        int found[7];
+        const int given[] = {1, f32, -2, other, 3, c32, f16};
+        assert_int_equal(vendor->dotc_ex(handle, 1, pair, f32, -2, pair, other, 3, found, c32, f16),
+                         REAL);
+        assert_memory_equal(found, given, sizeof given);
+    }
+}
+
+TEST(an_ex_form_that_only_cublas_has_runs_a_typed_routine)
+{
+    const int f32 = cublas.f32, c32 = cublas.c32;
+    const int64_t far = 1LL << 40, given[] = {1, f32, far, f32, cublas.f16};
+    const float x[] = {1, -2, 4, -8};
+    int64_t found[5];
+    float sum = 0;
+    assert_true(!cublasAsumEx_64(handle, 2, x, f32, 2, &sum, f32, f32) && sum == 5);
+    assert_true(!cublasAsumEx_64(handle, 2, x, c32, 1, &sum, f32, f32) && sum == 15);
+    assert_int_equal(cublasAsumEx_64(handle, 1, x, f32, far, found, f32, cublas.f16), REAL);
+    assert_memory_equal(found, given, sizeof given);
 }
 
 TEST(bad_arguments_get_the_vendor_s_answer)
@@ -182,6 +246,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         CASE(the_cpu_is_never_a_fallback), /* first: a process warns only once */
         CASE(our_routines_are_taken_and_gemm_is_not),
+        CASE(conventions_are_the_vendor_s),
+        CASE(ex_forms_take_the_vendor_s_datatypes),
         CASE(bad_arguments_get_the_vendor_s_answer),
         CASE(stream_and_pointer_mode_are_read_at_each_call),
         CASE(a_missing_kernel_leaves_the_call_to_the_vendor),
@@ -190,5 +256,8 @@ int main(int argc, char **argv)
     };
     unsetenv("LD_PRELOAD"); /* a sanitized library would upset the kernels' compiler */
     vendor = argc > 1 && strcmp(argv[1], "cublas") == 0 ? &cublas : &rocblas;
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest for_cublas[] = {
+        CASE(an_ex_form_that_only_cublas_has_runs_a_typed_routine)};
+    return cmocka_run_group_tests(tests, NULL, NULL) ||
+           (vendor == &cublas && cmocka_run_group_tests(for_cublas, NULL, NULL));
 }

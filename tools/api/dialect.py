@@ -1,12 +1,15 @@
-"""How another library spells the table's entry points, and how to call onwards from them."""
+"""How another library spells the table's entry points, and the C text that they share."""
 
 from dataclasses import dataclass
-from typing import Mapping
+from itertools import product
+from typing import Iterable, Iterator, Mapping
 
-from c_text import NOTICE, declare, unformatted, wrap
-from table import EntryPoint, Kind, Parameter
+from c_text import NOTICE, declare, wrap
+from model import EntryPoint, Kind, Parameter, Routine, TableError, Vendor, entry_points
+from table import ROUTINES
 
 WIDTHS = ("", "_64")
+MOST_WORDS = 16  # as in src/compat/call.h
 
 
 @dataclass(frozen=True)
@@ -14,12 +17,38 @@ class Dialect:
     status: str
     handle: str
     integer: str  # outside the _64 forms
-    types: Mapping[object, str]  # of complex numbers, fills, strides and datatypes
+    types: Mapping[object, str]  # of the datatypes and kinds of parameter that C does not have
+    datatype_letter: str = "t"
 
-    def declarations(self, entry: EntryPoint, width: str) -> list[str]:
+    def declarations(self, parameters: Iterable[Parameter], width: str) -> list[str]:
         integer = "int64_t" if width else self.integer
         names = {"f32_r": "float", "f64_r": "double", Kind.INTEGER: integer, **self.types}
-        return [f"{self.handle} handle", *(declare(p, names) for p in entry.parameters)]
+        try:
+            return [f"{self.handle} handle", *(declare(p, names) for p in parameters)]
+        except KeyError as missing:
+            raise TableError(f"beside {self.handle} there is no C type for {missing}") from None
+
+    def letter(self, parameter: Parameter, width: str) -> str:
+        """As src/compat/call.h lists them."""
+        pointer = "k" if parameter.datatype is Kind.INTEGER and not width else "p"
+        letters = {
+            Kind.INTEGER: "l" if width else "i",
+            Kind.STRIDE: "l",
+            Kind.FILL: "f",
+            Kind.DATATYPE: self.datatype_letter,
+            Kind.POINTER: pointer,
+            Kind.POINTER_ARRAY: pointer,
+        }
+        if parameter.kind not in letters:
+            raise TableError(f"src/compat/call.h has no letter for {parameter.kind}")
+        return letters[parameter.kind]
+
+    def words(self, parameters: list[Parameter], width: str) -> list[str]:
+        """The letters, and then the arguments."""
+        if len(parameters) > MOST_WORDS:
+            raise TableError(f"src/compat/call.h has no room for {[p.name for p in parameters]}")
+        letters = "".join(self.letter(parameter, width) for parameter in parameters)
+        return [f'"{letters}"', *(parameter.name for parameter in parameters)]
 
     def prototype(self, name: str, declarations: list[str]) -> str:
         return wrap(f"RTCBLAS_API {self.status} {name}(", declarations, ");") + "\n"
@@ -29,35 +58,28 @@ class Dialect:
         return f"{wrap(f'{self.status} {name}(', declarations, ')')}\n{{\n{body}}}\n"
 
 
-def statement(opening: str, items: list[str], closing: str) -> str:
-    return wrap(f"    {opening}", items, f"{closing};", " " * 8)
+def routines(vendor: Vendor) -> list[Routine]:
+    return [routine for routine in ROUTINES if vendor in routine.vendors]
 
 
-def untyped(parameter: Parameter) -> str:
-    """An argument for a library with complex types of its own."""
-    if not (parameter.datatype or "").endswith("_c"):
-        return parameter.name
-    const = "" if parameter.written and parameter.kind is Kind.POINTER else "const "
-    return f"({const}void *){parameter.name}"
+def forms(*rows: Routine) -> Iterator[tuple[EntryPoint, str]]:
+    """Each entry point in each width."""
+    return product((entry for row in rows for entry in entry_points(row)), WIDTHS)
 
 
-def native_arguments(entry: EntryPoint, fill: str = "(rtcblas_fill)uplo") -> list[str]:
-    def argument(parameter: Parameter) -> str:
-        if parameter.name == "n" and entry.routine.name == "nrm2":
-            return "incx > 0 ? n : 0"  # the vendors' norm is then 0
-        if parameter.kind is Kind.DATATYPE:
-            return f"(rtcblas_datatype){parameter.name}"
-        return fill if parameter.kind is Kind.FILL else parameter.name
-
-    return [argument(parameter) for parameter in entry.parameters]
+def heading(routine: Routine) -> str:
+    return f"\n/* As <rtcblas/{routine.name}.h> describes. */\n"
 
 
-def source(include: str, definitions: list[str]) -> str:
-    return f'/* {NOTICE} */\n#include "{include}"\n\n' + unformatted("\n".join(definitions))
+def returning(opening: str, items: list[str], closing: str = ")") -> str:
+    return wrap(f"    return {opening}", items, f"{closing};", " " * 8)
 
 
-def header(guard: str, include: str, text: str) -> str:
-    return (
-        f'/* {NOTICE} */\n#ifndef {guard}\n#define {guard}\n\n#include "{include}"\n\n'
-        f"RTCBLAS_BEGIN_DECLS\n\n{unformatted(text)}\nRTCBLAS_END_DECLS\n\n#endif\n"
-    )
+def source(include: str, definitions: Iterable[str]) -> str:
+    return f'/* {NOTICE} */\n#include "{include}"\n\n' + "\n".join(definitions)
+
+
+def header(library: str, text: str) -> str:
+    """The part of a library's main header that follows its types."""
+    notice = f"/* Part of <{library}/{library}.h>. {NOTICE} */\n"
+    return f"{notice}RTCBLAS_BEGIN_DECLS\n{text}\nRTCBLAS_END_DECLS\n"

@@ -1,53 +1,63 @@
-"""The Fortran modules: the table's routines, and the C headers' enumerators and other calls."""
+"""The Fortran modules, made from the C headers' enumerators and prototypes."""
 
 import re
-from itertools import product
 from typing import Iterator
 
 import native
 import rocblas
-from c_text import NOTICE, ROOT, declare, wrap
-from dialect import WIDTHS
+from c_text import NOTICE, wrap
+from model import ROOT, TableError
 from table import ENTRY_POINTS
-from transfers import TRANSFERS
 
 Function = tuple[str, str, list[str]]  # C's result type, the name, C's parameter declarations
 
-INTEGERS = {"int64_t": "c_int64_t", "rocblas_stride": "c_int64_t", "size_t": "c_size_t"}
-
-# The other calls take structs or callbacks.
-NATIVE_CALLS = """create destroy set_stream get_stream synchronize set_pointer_mode get_pointer_mode
-    set_batch_scalar_stride get_batch_scalar_stride set_workspace malloc free upload download
-    set_check_numerics get_check_numerics version status_to_string last_error""".split()
+VALUES = {
+    "bool": "logical(c_bool)",
+    "size_t": "integer(c_size_t)",
+    **dict.fromkeys(("int", "unsigned", "rocblas_int"), "integer(c_int)"),
+    **dict.fromkeys(("int64_t", "rocblas_stride"), "integer(c_int64_t)"),
+    **dict.fromkeys(("rtcblas_handle", "rocblas_handle", "hipStream_t"), "type(c_ptr)"),
+}
+NATIVE_HEADERS = ("types", "handle", "diagnostics")
+# The calls that take these are left out.
+FOR_C_ALONE = re.compile(r"rtcblas_(options|device_info|log_callback)\b")
 
 
 def read(*headers: str) -> str:
-    text = "".join((ROOT / "include" / name).read_text() for name in headers)
-    return re.sub(r"/\*.*?\*/", "", text, flags=re.S)
+    return "".join((ROOT / name).read_text() for name in headers)
 
 
 def declared(text: str) -> Iterator[Function]:
-    for result, name, parameters in re.findall(r"^RTCBLAS_API (.*?)(\w+)\(([^)]*)\);", text, re.M):
-        listed = [] if parameters == "void" else parameters.split(",")
-        yield result.strip(), name, [parameter.strip() for parameter in listed]
+    for declaration in re.findall(r"^RTCBLAS_API ([^;]*);", text, re.M):
+        match = re.fullmatch(r"(.*?) ?(\w+)\((.*)\)", " ".join(declaration.split()))
+        if not match:
+            raise TableError(f"this is no prototype: {declaration}")
+        if not FOR_C_ALONE.search(match[3]):
+            yield match[1], match[2], [] if match[3] == "void" else match[3].strip().split(", ")
+
+
+def enums(text: str) -> dict[str, list[str]]:
+    """Each one's enumerators, with their values."""
+    code = re.sub(r"/\*.*?\*/", "", text, flags=re.S)
+    found = re.findall(r"typedef enum \w+ \{(.*?)\} (\w+);", code, re.S)
+    return {name: [value.strip() for value in body.split(",")] for body, name in found}
 
 
 def enumerators(text: str) -> str:
-    def block(body: str) -> str:
-        values = re.findall(r"\w+ = \d+", body)
+    def block(values: list[str]) -> str:
         lines = "".join(f"        enumerator :: {value}\n" for value in values)
         return f"    enum, bind(c)\n{lines}    end enum\n"
 
-    return "".join(map(block, re.findall(r"typedef enum \w+ \{(.*?)\}", text, re.S)))
+    return "".join(map(block, enums(text).values()))
 
 
-def fortran_type(c_type: str) -> str:
-    if "*" in c_type or c_type.endswith(("_handle", "Stream_t")):
-        return "type(c_ptr)"
-    return "logical(c_bool)" if c_type == "bool" else f"integer({INTEGERS.get(c_type, 'c_int')})"
+def fortran_type(c_type: str, values: dict[str, str]) -> str:
+    if "*" not in c_type and c_type not in values:
+        raise TableError(f"there is no Fortran type for {c_type}")
+    return values.get(c_type, "type(c_ptr)")
 
 
-def interface(function: Function, outputs: tuple[str, ...]) -> str:
+def interface(function: Function, values: dict[str, str], outputs: tuple[str, ...]) -> str:
     """Pointers are addresses by value, but those whose C type is in `outputs` are variables."""
     result, name, parameters = function
     names, lines = [], ["import"]
@@ -55,20 +65,20 @@ def interface(function: Function, outputs: tuple[str, ...]) -> str:
         c_type, dummy = re.findall(r"(.*?) ?(\w+)(?:\[\])?$", parameter)[0]
         names.append(dummy)
         if c_type in outputs:
-            lines.append(f"{fortran_type(c_type[:-1].strip())}, intent(out) :: {dummy}")
+            lines.append(f"{fortran_type(c_type[:-1].strip(), values)}, intent(out) :: {dummy}")
         else:
-            lines.append(f"{fortran_type(c_type)}, value :: {dummy}")
+            lines.append(f"{fortran_type(c_type, values)}, value :: {dummy}")
     kind = "subroutine" if result == "void" else "function"
     if kind == "function":
-        lines.append(f"{fortran_type(result)} :: {name}")
+        lines.append(f"{fortran_type(result, values)} :: {name}")
     heading = wrap(f"        {kind} {name}(", names or [""], ")", " " * 16).replace("\n", " &\n")
     body = "".join(f"            {line}\n" for line in lines)
     return f"{heading} &\n                bind(c, name='{name}')\n{body}        end {kind}\n"
 
 
-def interfaces(functions: list[Function], *outputs: str) -> str:
-    listed = "\n".join(interface(function, outputs) for function in functions)
-    return f"    interface\n{listed}    end interface\n"
+def interfaces(text: str, types: str, *outputs: str) -> str:
+    values = VALUES | dict.fromkeys(enums(types), VALUES["int"])
+    return "\n".join(interface(function, values, outputs) for function in declared(text))
 
 
 def module(name: str, uses: str, body: str) -> str:
@@ -76,38 +86,26 @@ def module(name: str, uses: str, body: str) -> str:
 
 
 def native_module() -> str:
-    text = read("rtcblas/types.h", "rtcblas/handle.h", "rtcblas/diagnostics.h")
-    others = [f for f in declared(text) if f[1].removeprefix("rtcblas_") in NATIVE_CALLS]
-    routines: list[Function] = [
-        (
-            "rtcblas_status",
-            f"rtcblas_{entry.name}",
-            ["rtcblas_handle handle", *(declare(p, native.C_TYPES) for p in entry.parameters)],
-        )
-        for entry in ENTRY_POINTS
-    ]
-    outputs = ("rtcblas_handle *", "void **", "rtcblas_pointer_mode *", "int64_t *", "unsigned *")
-    body = f"{enumerators(text)}\n{interfaces(others + routines, *outputs)}"
-    return module("rtcblas", ", intrinsic :: iso_c_binding", body)
+    """A routine's pointers are all addresses, since the pointer mode may put any on the device."""
+    text = read(*(f"include/rtcblas/{name}.h" for name in NATIVE_HEADERS))
+    routines = "".join(native.signature(entry, "RTCBLAS_API ", ";\n") for entry in ENTRY_POINTS)
+    outputs = ("rtcblas_handle *", "void **", "int64_t *", "unsigned *")
+    calls = interfaces(text, text, *outputs, *(f"{name} *" for name in enums(text)))
+    body = f"    interface\n{calls}\n{interfaces(routines, text)}    end interface\n"
+    uses = ", intrinsic :: iso_c_binding"
+    return f"! {NOTICE}\n" + module("rtcblas", uses, f"{enumerators(text)}\n{body}")
 
 
 def rocblas_modules() -> str:
-    dialect = rocblas.ROCBLAS
-    functions = list(declared(read("rtcblas-rocblas/rocblas/rocblas.h")))
-    for transfer, width in product(TRANSFERS, WIDTHS):
-        declarations = transfer.declarations("int64_t" if width else dialect.integer)
-        functions.append((dialect.status, rocblas.transfer_name(transfer, width), declarations))
-    for form in product(ENTRY_POINTS, WIDTHS):
-        functions.append((dialect.status, rocblas.name_of(*form), dialect.declarations(*form)))
-    values = enumerators(read("rtcblas-rocblas/rocblas/rocblas-types.h"))
-    body = interfaces(functions, "rocblas_pointer_mode *", "rocblas_atomics_mode *")
+    types = read("include/rtcblas-rocblas/rocblas/rocblas-types.h")
+    text = read("include/rtcblas-rocblas/rocblas/rocblas.h") + rocblas.prototypes()
+    calls = interfaces(text, types, *(f"{name} *" for name in enums(types)))
     return (
-        module("rocblas_enums", ", intrinsic :: iso_c_binding", values)
+        f"! {NOTICE}\n"
+        + module("rocblas_enums", ", intrinsic :: iso_c_binding", enumerators(types))
         + "\n"
-        + module("rocblas", " rocblas_enums", body)
+        + module("rocblas", " rocblas_enums", f"    interface\n{calls}    end interface\n")
     )
 
 
-def files() -> Iterator[tuple[str, str]]:
-    yield "bindings/fortran/rtcblas.f90", f"! {NOTICE}\n{native_module()}"
-    yield "bindings/fortran/rocblas.f90", f"! {NOTICE}\n{rocblas_modules()}"
+FILES = {"rtcblas.f90": native_module, "rocblas.f90": rocblas_modules}

@@ -1,19 +1,19 @@
-"""hipBLAS's names for the entry points, defined over rocBLAS's."""
+"""hipBLAS's names for the entry points."""
 
 from dataclasses import replace
-from itertools import product
-from typing import Iterator
 
 import rocblas
-from dialect import WIDTHS, Dialect, header, source, statement, untyped
-from table import ENTRY_POINTS, ROUTINES, EntryPoint, Kind, entry_points
-from transfers import NOTE, TRANSFERS
+from dialect import Dialect, forms, header, heading, returning, routines, source
+from model import EntryPoint, Kind, Vendor
+from transfers import NOTE, TRANSFERS, Transfer
 
 HIPBLAS = Dialect(
     "hipblasStatus_t",
     "hipblasHandle_t",
     "int",
     {
+        "f16_r": "hipblasHalf",
+        "bf16_r": "hipblasBfloat16",
         "f32_c": "rtcblas_hipblas_c32",
         "f64_c": "rtcblas_hipblas_c64",
         Kind.FILL: "hipblasFillMode_t",
@@ -21,6 +21,7 @@ HIPBLAS = Dialect(
         Kind.DATATYPE: "hipblasDatatype_t",
     },
 )
+# hipBLAS 2 has a _v2 twin of each function that takes one of these.
 HIP_TYPES: dict[object, str] = {
     "f32_c": "hipFloatComplex",
     "f64_c": "hipDoubleComplex",
@@ -28,12 +29,12 @@ HIP_TYPES: dict[object, str] = {
 }
 VERSIONS = {
     "": HIPBLAS,
-    "_v2": replace(HIPBLAS, types={**HIPBLAS.types, **HIP_TYPES}),
+    "_v2": replace(HIPBLAS, types={**HIPBLAS.types, **HIP_TYPES}, datatype_letter="h"),
 }
-EX_FORMS = list(product((entry for entry in ENTRY_POINTS if not entry.typed), WIDTHS))
-V2_FORMS = [
+ROUTINES = routines(Vendor.HIPBLAS)
+TWINS = [
     (entry, width)
-    for entry, width in product(ENTRY_POINTS, WIDTHS)
+    for entry, width in forms(*ROUTINES)
     if any(p.kind in HIP_TYPES or p.datatype in HIP_TYPES for p in entry.parameters)
 ]
 
@@ -46,53 +47,46 @@ def name_of(entry: EntryPoint, width: str, version: str = "") -> str:
     return camel(entry.name.split("_")) + version + width
 
 
-def prototype(entry: EntryPoint, width: str, version: str = "") -> str:
-    declarations = VERSIONS[version].declarations(entry, width)
-    return HIPBLAS.prototype(name_of(entry, width, version), declarations)
-
-
-def forward(name: str, arguments: list[str]) -> str:
-    return statement(f"return rtc_hipblas_status({name}(", arguments, "))")
+def signature(entry: EntryPoint, width: str, version: str = "") -> tuple[str, list[str]]:
+    return name_of(entry, width, version), VERSIONS[version].declarations(entry.parameters, width)
 
 
 def definition(entry: EntryPoint, width: str, version: str = "") -> str:
-    converters = {Kind.FILL: "rtc_fill", Kind.DATATYPE: f"rtc_datatype{version}"}
-    converted = {
-        p.name: f"{converters[p.kind]}({p.name})" for p in entry.parameters if p.kind in converters
-    }
-    arguments = ["handle", *(converted.get(p.name, untyped(p)) for p in entry.parameters)]
-    return HIPBLAS.definition(
-        name_of(entry, width, version),
-        VERSIONS[version].declarations(entry, width),
-        *(f"    RTC_REQUIRE_ENUM({value});" for value in converted.values()),
-        forward(rocblas.name_of(entry, width), arguments),
-    )
+    if version and entry.typed:  # the complex types have one layout
+        plain, twin = name_of(entry, width), name_of(entry, width, version)
+        return f'__typeof__({plain}) {twin}\n    __attribute__((alias("{plain}")));\n'
+    native, traced = f"(rtc_function)rtcblas_{entry.name}", f'"{rocblas.name_of(entry, width)}"'
+    arguments = ["handle", native, traced, *VERSIONS[version].words(entry.parameters, width)]
+    call = returning("rtc_hipblas_routine(", arguments)
+    return HIPBLAS.definition(*signature(entry, width, version), call)
 
 
-def second_version() -> str:
-    return (
-        "\n/* The forms with HIP's complex types and hipDataType. */\n#ifdef RTCBLAS_COMPAT_HIP_TYPES_H\n"
-        + "".join(prototype(*form, "_v2") for form in V2_FORMS)
-        + "#endif\n\n#ifdef HIPBLAS_V2\n"
-        + "".join(f"#define {name_of(*form)} {name_of(*form, '_v2')}\n" for form in EX_FORMS)
-        + "#endif\n"
-    )
+def transfer_signature(transfer: Transfer) -> tuple[str, list[str]]:
+    return camel(transfer.words), transfer.declarations(HIPBLAS.integer)
 
 
-def files() -> Iterator[tuple[str, str]]:
-    prototypes = ""
-    definitions = [definition(*form) for form in product(ENTRY_POINTS, WIDTHS)]
-    definitions += [definition(*form, "_v2") for form in V2_FORMS]
+def transfer_definition(transfer: Transfer) -> str:
+    onward, _ = rocblas.transfer_signature(transfer, "")
+    call = returning(f"rtc_hipblas_status({onward}(", transfer.arguments, "))")
+    return HIPBLAS.definition(*transfer_signature(transfer), call)
+
+
+def prototypes() -> str:
+    lines = []
     for routine in ROUTINES:
-        prototypes += rocblas.heading(routine)
-        prototypes += "".join(prototype(*form) for form in product(entry_points(routine), WIDTHS))
-    prototypes += second_version() + NOTE
-    for transfer in TRANSFERS:
-        name, declarations = camel(transfer.words), transfer.declarations(HIPBLAS.integer)
-        call = forward(rocblas.transfer_name(transfer, ""), transfer.arguments)
-        prototypes += HIPBLAS.prototype(name, declarations)
-        definitions.append(HIPBLAS.definition(name, declarations, call))
-    yield "include/rtcblas-hipblas/hipblas/hipblas-routines.h", header(
-        "RTCBLAS_HIPBLAS_ROUTINES_H", "hipblas-types.h", prototypes
-    )
-    yield "src/compat/hipblas_routines.c", source("compat/hipblas_enums.h", definitions)
+        lines += [heading(routine), *(HIPBLAS.prototype(*signature(*f)) for f in forms(routine))]
+    lines += [NOTE, *(HIPBLAS.prototype(*transfer_signature(t)) for t in TRANSFERS)]
+    lines.append("\n/* With HIP's own types. */\n#ifdef RTCBLAS_COMPAT_HIP_TYPES_H\n")
+    lines += [HIPBLAS.prototype(*signature(*form, "_v2")) for form in TWINS]
+    lines.append("#endif\n\n#ifdef HIPBLAS_V2\n")
+    lines += [f"#define {name_of(*f)} {name_of(*f, '_v2')}\n" for f in TWINS if not f[0].typed]
+    return header("hipblas", "".join(lines) + "#endif\n")
+
+
+def definitions() -> str:
+    texts = [definition(*form) for form in forms(*ROUTINES)]
+    texts += [definition(*form, "_v2") for form in TWINS]
+    return source("compat/hipblas.h", [*texts, *map(transfer_definition, TRANSFERS)])
+
+
+FILES = {"hipblas-routines.h": prototypes, "hipblas_routines.c": definitions}

@@ -1,64 +1,87 @@
 """The rocBLAS and cuBLAS entry points that the preload library takes over."""
 
-from itertools import product
 from typing import Iterator
 
 import rocblas
-from dialect import WIDTHS, Dialect, header, native_arguments, source, statement, untyped
-from table import ENTRY_POINTS, EntryPoint, Form, Kind
+from dialect import WIDTHS, Dialect, forms, returning, routines, source
+from model import EntryPoint, Form, Kind, Option, Role, Routine, Shape, Vendor
 
 CUBLAS = Dialect(
     "cublasStatus_t",
     "cublasHandle_t",
     "int",
-    {"f32_c": "cuComplex", "f64_c": "cuDoubleComplex", Kind.FILL: "cublasFillMode_t"},
+    {
+        "f32_c": "cuComplex",
+        "f64_c": "cuDoubleComplex",
+        Kind.FILL: "cublasFillMode_t",
+        Kind.DATATYPE: "cudaDataType",
+    },
+    datatype_letter="h",
 )
+# The datatypes of cuBLAS's typed routines. src/preload/cublas.h checks HIP's numbers for them.
+DATATYPES = {"f32_r": "HIP_R_32F", "f64_r": "HIP_R_64F", "f32_c": "HIP_C_32F", "f64_c": "HIP_C_64F"}
 
 
-def cublas_forms() -> Iterator[tuple[str, EntryPoint, str]]:
-    """cuBLAS has no batches of these routines, and _64 only where there is an integer."""
-    for entry, width in product(ENTRY_POINTS, WIDTHS):
-        has_integer = any(p.kind is Kind.INTEGER for p in entry.parameters)
-        if entry.typed and entry.form is Form.PLAIN and (has_integer or not width):
-            yield f"cublas{entry.name.capitalize()}_v2{width}", entry, width
+def typed_entries(routine: Routine) -> list[EntryPoint]:
+    """cuBLAS has neither batches of these routines nor 16-bit names."""
+    names = [name for name, chosen in routine.typed.items() if chosen.data in DATATYPES]
+    return [EntryPoint(routine, Form.PLAIN, name) for name in names]
 
 
-def take_over(vendor: str, name: str, entry: EntryPoint, arguments: list[str]) -> list[str]:
-    given = ["handle", *(p.name for p in entry.parameters)]
-    return [
-        statement(f"RTC_RUN_ON_TWIN(rtcblas_{entry.name}, ", arguments, ")"),
-        statement(f"RTC_PASS_ON(rtc_{vendor}, {name}, ", given, ")"),
-    ]
+def cublas_definitions(name: str, entry: EntryPoint, native: str = "") -> Iterator[str]:
+    """`native` is a C expression for a typed routine to run in an Ex form's place."""
+    has_integer = any(parameter.kind is Kind.INTEGER for parameter in entry.parameters)
+    for width in WIDTHS if has_integer else WIDTHS[:1]:
+        letters, *arguments = CUBLAS.words(entry.parameters, width)
+        if native:
+            letters = letters.replace(CUBLAS.datatype_letter, "-")
+        chosen = native or f"rtcblas_{entry.name}"
+        call = returning("RTC_TAKE_OVER(rtc_cublas, ", [chosen, letters, *arguments])
+        declarations = CUBLAS.declarations(entry.parameters, width)
+        yield CUBLAS.prototype(name + width, declarations)
+        yield CUBLAS.definition(name + width, declarations, call)
 
 
-def cublas_definition(name: str, entry: EntryPoint, width: str) -> str:
-    arguments = [
-        untyped(parameter) if argument == parameter.name else argument
-        for parameter, argument in zip(
-            entry.parameters, native_arguments(entry, "rtc_cublas_fill(uplo)")
-        )
-    ]
-    body = take_over("cublas", name, entry, arguments)
-    return CUBLAS.definition(name, CUBLAS.declarations(entry, width), *body)
+def ex_types(entry: EntryPoint) -> dict[str, str]:
+    """The datatype arguments with which an Ex form means this typed routine."""
+    operands = entry.routine.operands
+    types = {o.ex_type: str(entry.datatype(o.role)) for o in operands if o.ex_type}
+    if Option.EXECUTION in entry.routine.arguments:
+        role = next((o.role for o in operands if o.shape is Shape.RESULT), Role.DATA)
+        types[Option.EXECUTION.value] = str(entry.datatype(role))
+    return types
+
+
+def choice_of_typed(routine: Routine) -> str:
+    """Null for the mixtures that no typed routine has, which stay cuBLAS's."""
+    text = ""
+    for entry in typed_entries(routine):
+        tests = [f"{name} == {DATATYPES[value]}" for name, value in ex_types(entry).items()]
+        text += f"{' && '.join(tests)} ? (rtc_function)rtcblas_{entry.name} :\n        "
+    return text + "NULL"
+
+
+def cublas() -> str:
+    texts: list[str] = []
+    for routine in routines(Vendor.CUBLAS):
+        for entry in typed_entries(routine):
+            texts += cublas_definitions(f"cublas{entry.name.capitalize()}_v2", entry)
+    for routine in routines(Vendor.CUBLAS_EX):
+        prefix = "i" if any(operand.role is Role.INDEX for operand in routine.operands) else ""
+        name = f"cublas{(prefix + routine.name).capitalize()}Ex"
+        native = "" if routine.ex else choice_of_typed(routine)
+        texts += cublas_definitions(name, EntryPoint(routine, Form.PLAIN, None), native)
+    return source("preload/cublas.h", texts)
 
 
 def rocblas_definition(entry: EntryPoint, width: str) -> str:
-    name = rocblas.name_of(entry, width)
-    body = take_over("rocblas", name, entry, native_arguments(entry))
-    return rocblas.ROCBLAS.definition(name, rocblas.ROCBLAS.declarations(entry, width), *body)
+    arguments = [f"rtcblas_{entry.name}", *rocblas.ROCBLAS.words(entry.parameters, width)]
+    call = returning("RTC_TAKE_OVER(rtc_rocblas, ", arguments)
+    return rocblas.ROCBLAS.definition(*rocblas.signature(entry, width), call)
 
 
-def files() -> Iterator[tuple[str, str]]:
-    prototypes = "".join(
-        CUBLAS.prototype(name, CUBLAS.declarations(entry, width))
-        for name, entry, width in cublas_forms()
-    )
-    yield "src/preload/cublas_routines.h", header(
-        "RTC_PRELOAD_CUBLAS_ROUTINES_H", "preload/cublas.h", prototypes
-    )
-    yield "src/preload/cublas_routines.c", source(
-        "preload/cublas_routines.h", [cublas_definition(*form) for form in cublas_forms()]
-    )
-    yield "src/preload/rocblas_routines.c", source(
-        "preload/rocblas.h", [rocblas_definition(*form) for form in product(ENTRY_POINTS, WIDTHS)]
-    )
+def over_rocblas() -> str:
+    return source("preload/rocblas.h", (rocblas_definition(*f) for f in forms(*rocblas.ROUTINES)))
+
+
+FILES = {"over_cublas.c": cublas, "over_rocblas.c": over_rocblas}

@@ -6,7 +6,9 @@
 #ifndef RTCBLAS_HIPBLAS_H
 #define RTCBLAS_HIPBLAS_H
 
-#include "hipblas-routines.h"
+#include "hipblas-types.h"
+
+#include "hipblas-routines.h" /* made by the build */
 
 RTCBLAS_BEGIN_DECLS
 

@@ -3,7 +3,9 @@
 #ifndef RTCBLAS_ROCBLAS_H
 #define RTCBLAS_ROCBLAS_H
 
-#include "rocblas-routines.h"
+#include "rocblas-types.h"
+
+#include "rocblas-routines.h" /* made by the build */
 
 RTCBLAS_BEGIN_DECLS
 
@@ -19,6 +21,9 @@ RTCBLAS_API rocblas_status rocblas_set_pointer_mode(rocblas_handle handle,
                                                     rocblas_pointer_mode pointer_mode);
 RTCBLAS_API rocblas_status rocblas_get_pointer_mode(rocblas_handle handle,
                                                     rocblas_pointer_mode *pointer_mode);
+
+/* Device mode if the current device can use the address as it is, else host mode. */
+RTCBLAS_API rocblas_pointer_mode rocblas_pointer_to_mode(void *ptr);
 
 /* These three settings are only remembered: none changes a result. An unknown math mode is ignored,
  * as in rocBLAS. */

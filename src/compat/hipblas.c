@@ -1,4 +1,4 @@
-#include "compat/hipblas_enums.h"
+#include "compat/hipblas.h"
 
 #include "compat/status.h"
 
@@ -26,33 +26,32 @@ hipblasStatus_t rtc_hipblas_status(rocblas_status status)
     }
 }
 
-rocblas_fill rtc_fill(hipblasFillMode_t fill)
+static bool is_hipblas_2_datatype(int64_t type)
 {
-    const bool known = fill >= HIPBLAS_FILL_MODE_UPPER && fill <= HIPBLAS_FILL_MODE_FULL;
-    return (rocblas_fill)(known ? fill : RTC_NO_ENUMERATOR);
+    return (type >= HIPBLAS_R_16F && type <= HIPBLAS_C_64F) ||
+           (type >= HIPBLAS_R_8I && type <= HIPBLAS_C_16B) || type == HIPBLAS_DATATYPE_INVALID;
 }
 
-rocblas_datatype rtc_datatype(hipblasDatatype_t type)
+/* False for an enumerator that hipBLAS does not know. Only hipDataType's numbers are not rocBLAS's,
+ * and hipBLAS 3 passes them where hipBLAS 2 passed its own. */
+static bool translate(char letter, int64_t *word)
 {
-    const bool known = (type >= HIPBLAS_R_16F && type <= HIPBLAS_C_64F) ||
-                       (type >= HIPBLAS_R_8I && type <= HIPBLAS_C_16B) ||
-                       type == HIPBLAS_DATATYPE_INVALID;
-    return known ? (rocblas_datatype)type : rtc_datatype_v2((hipDataType)type);
+    if (letter == 'f')
+        return *word >= HIPBLAS_FILL_MODE_UPPER && *word <= HIPBLAS_FILL_MODE_FULL;
+    if (letter == 'h' || (letter == 't' && !is_hipblas_2_datatype(*word)))
+        return (*word = rtc_datatype_of(*word)) != 0;
+    return true;
 }
 
-rocblas_datatype rtc_datatype_v2(hipDataType type)
+hipblasStatus_t rtc_hipblas_routine(hipblasHandle_t handle, rtc_function routine, const char *name,
+                                    const char *letters, ...)
 {
-    static const rocblas_datatype types[] = {
-        [HIP_R_16F] = rocblas_datatype_f16_r,   [HIP_C_16F] = rocblas_datatype_f16_c,
-        [HIP_R_32F] = rocblas_datatype_f32_r,   [HIP_C_32F] = rocblas_datatype_f32_c,
-        [HIP_R_64F] = rocblas_datatype_f64_r,   [HIP_C_64F] = rocblas_datatype_f64_c,
-        [HIP_R_16BF] = rocblas_datatype_bf16_r, [HIP_C_16BF] = rocblas_datatype_bf16_c,
-        [HIP_R_8I] = rocblas_datatype_i8_r,     [HIP_C_8I] = rocblas_datatype_i8_c,
-        [HIP_R_8U] = rocblas_datatype_u8_r,     [HIP_C_8U] = rocblas_datatype_u8_c,
-        [HIP_R_32I] = rocblas_datatype_i32_r,   [HIP_C_32I] = rocblas_datatype_i32_c,
-        [HIP_R_32U] = rocblas_datatype_u32_r,   [HIP_C_32U] = rocblas_datatype_u32_c,
-    };
-    return (size_t)type < sizeof types / sizeof *types ? types[type] : RTC_NO_ENUMERATOR;
+    struct rtc_words words;
+    RTC_READ_WORDS(&words);
+    for (size_t i = 0; letters[i]; i++)
+        if (!translate(letters[i], &words.at[i]))
+            return HIPBLAS_STATUS_INVALID_ENUM;
+    return rtc_hipblas_status(rtc_rocblas_run(handle, routine, name, &words));
 }
 
 const char *hipblasStatusToString(hipblasStatus_t status)

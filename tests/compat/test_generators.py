@@ -1,0 +1,46 @@
+"""The generators of the vendors' names take everything from the rows, and refuse the unknown."""
+
+import re
+import unittest
+from dataclasses import replace
+from pathlib import Path
+
+import fortran
+import hipblas
+import model
+import rocblas
+import table
+
+TOOLS = Path(model.__file__).parent
+
+
+class Generators(unittest.TestCase):
+    def test_none_knows_a_routine_by_name(self):
+        names = {name for row in table.ROUTINES for name in (row.name, *row.typed)}
+        for module in "dialect fortran hipblas layers preload rocblas".split():
+            words = re.findall(r"[a-z0-9]+", (TOOLS / f"{module}.py").read_text().lower())
+            self.assertEqual(names & set(words), set(), module)
+
+    def test_a_type_that_a_vendor_cannot_spell(self):
+        row = replace(table.ROUTINES[0], typed={"odd": model.Type("odd", "f16_c", "f16_c")})
+        for vendor in (rocblas, hipblas):
+            with self.assertRaisesRegex(model.TableError, "no C type for 'f16_c'"):
+                vendor.definition(model.entry_points(row)[0], "")
+
+    def test_arguments_that_the_helper_cannot_carry(self):
+        with self.assertRaisesRegex(model.TableError, "no letter"):
+            rocblas.ROCBLAS.words([model.Parameter("by_value", "float")], "")
+        header = (TOOLS.parents[1] / "src/compat/call.h").read_text()
+        most = int(re.search(r"RTC_MOST_WORDS (\d+)", header)[1])
+        sizes = [model.Parameter("n", model.Kind.INTEGER)] * (most + 1)
+        self.assertEqual(rocblas.ROCBLAS.words(sizes[1:], "_64")[0], f'"{"l" * most}"')
+        with self.assertRaisesRegex(model.TableError, "no room"):
+            rocblas.ROCBLAS.words(sizes, "")
+
+    def test_a_c_type_that_fortran_has_not_met(self):
+        with self.assertRaisesRegex(model.TableError, "no Fortran type for double"):
+            fortran.interfaces("RTCBLAS_API int rtcblas_new(double value);", "")
+
+
+if __name__ == "__main__":
+    unittest.main()
