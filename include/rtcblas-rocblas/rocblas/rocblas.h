@@ -1,5 +1,6 @@
 /* rtcblas under rocBLAS's names. This is not AMD's header: it declares only the routines that
- * rtcblas has, and the calls that programs make around them. */
+ * rtcblas has, and the calls that programs make around them. The routines follow all of the
+ * conventions in <rtcblas/layering.h>, but that the _64 forms store 64-bit indices. */
 #ifndef RTCBLAS_ROCBLAS_H
 #define RTCBLAS_ROCBLAS_H
 
