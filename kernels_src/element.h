@@ -128,7 +128,7 @@ RTC_FN pack_t load_pack(const void *from)
 RTC_FN void store_pack(void *to, pack_t pack)
 {
     RTC_EXPECT_ALIGNED(to, RTC_PACK_BYTES);
-    *(rtc_b128 *)to = pack.bits;
+    store_wide(to, pack.bits);
 }
 
 /* A complex array need only be aligned to its parts. Where all of `addresses` (or-ed together) are

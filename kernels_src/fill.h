@@ -12,7 +12,7 @@ RTC_KERNEL(fill, struct rtc_fill_args, 0)
 
     RTC_NO_UNROLL
     for (rtc_u64 i = lane; i < packs; i += lanes)
-        ((rtc_b128 *)(bytes + head))[i] = pack;
+        store_wide(bytes + head + i * RTC_PACK_BYTES, pack);
     RTC_NO_UNROLL
     for (rtc_u64 i = lane; i < args.bytes - body; i += lanes)
         bytes[i < head ? i : i + body] = (unsigned char)args.pattern;

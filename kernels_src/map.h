@@ -14,9 +14,9 @@ RTC_FN int map_tile(const struct rtc_walk_args *args, rtc_i64 item, rtc_i64 tile
     if (!begin(args, item, &state))
         return 0;
     const walk_t w = walk_open(args, item, lanes, RTC_GRID_X > 1);
-    walk_tile(&w, &state, tile);
     if (tile == 0)
         walk_edges(&w, &state);
+    walk_tile(&w, &state, tile);
     return walk_has_tile(&w, tile + RTC_GRID_X);
 }
 

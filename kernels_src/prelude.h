@@ -295,6 +295,18 @@ RTC_FN rtc_u64 high_product(rtc_u64 a, rtc_u64 b)
 #endif
 }
 
+/* NVIDIA's compiler would split this store where it has computed the words one by one. */
+RTC_FN void store_wide(void *to, rtc_b128 bits)
+{
+#if defined(RTC_BACKEND_CUDA)
+    asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(__cvta_generic_to_global(to)),
+                 "r"(bits.x), "r"(bits.y), "r"(bits.z), "r"(bits.w)
+                 : "memory");
+#else
+    *(rtc_b128 *)to = bits;
+#endif
+}
+
 /* A hint that the memory will be wanted soon. */
 RTC_FN void prefetch(const void *address)
 {
