@@ -10,14 +10,11 @@ static rtcblas_status skip_launch(const struct rtc_device *device, const struct 
     return rtcblas_status_success;
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the vendors' prototype */
-static gpu_result skip_gpu_launch(gpu_function kernel, unsigned grid_x, unsigned grid_y,
-                                  unsigned grid_z, unsigned block_x, unsigned block_y,
-                                  unsigned block_z, unsigned shared, gpu_stream stream,
-                                  void **parameters, void **extra)
+/* NOLINTNEXTLINE(readability-non-const-parameter): the table's prototype */
+static gpu_result skip_gpu_launch(const struct rtc_device *device, const struct rtc_launch *launch,
+                                  void **extra)
 {
-    (void)kernel, (void)grid_x, (void)grid_y, (void)grid_z, (void)block_x, (void)block_y;
-    (void)block_z, (void)shared, (void)stream, (void)parameters, (void)extra;
+    (void)device, (void)launch, (void)extra;
     return 0;
 }
 
@@ -36,7 +33,7 @@ rtcblas_status measure_call_cost(const struct call *call, double *seconds)
     TRY(problem_reset(call->problem));
     TRY(call_on(call, 0));
     TRY(rtcblas_synchronize(call->problem->device->handle));
-    gpu.call.launch = skip_gpu_launch;
+    gpu.launch = skip_gpu_launch;
     ops.launch = real.gpu ? ops.launch : skip_launch;
     device->gpu = &gpu;
     device->ops = &ops;

@@ -3,16 +3,17 @@
 #include <cub/device/device_reduce.cuh>
 #include <thrust/iterator/counting_iterator.h>
 
+/* A function that takes a type from an unnamed namespace would not be exported. */
+struct Handle {
+    cudaStream_t stream;
+    void *scratch;
+};
+
 namespace
 {
 
 constexpr int unsupported = -1;
 constexpr size_t scratch_bytes = 1 << 20;
-
-struct Handle {
-    cudaStream_t stream;
-    void *scratch;
-};
 
 struct Add {
     template <class T> __device__ T operator()(T a, T b) const

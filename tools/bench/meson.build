@@ -2,7 +2,7 @@
 bench_costs = static_library(
   'costs',
   'costs.c',
-  dependencies: rtcblas_internal_dep.partial_dependency(includes: true, compile_args: true),
+  dependencies: rtcblas_internal_dep.partial_dependency(includes: true, sources: true),
 )
 
 # The program finds rtcblas's routines by name, so it holds and exports them all.
