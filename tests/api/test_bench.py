@@ -40,8 +40,7 @@ class Bench(unittest.TestCase):
         self.assertAlmostEqual(float(row["gb_per_s"]), rate, delta=0.01 * (1 + rate))
 
     def test_every_suite_is_checked_and_reported(self):
-        rows, text = self.table("--suite=headline,batches", "--suite=sweep", "--suite=costs",
-                                "--routine=nrm2,rot,rotmg,her2")
+        rows, text = self.table("--suite=headline,batches", "--suite=sweep", "--suite=costs")
         routines = {row["routine"] for row in rows.values()}
         self.assertLessEqual({"snrm2", "srot", "srotmg", "cher2"}, routines)
         self.assertRegex(text, r"from the disk cache +[\d.]+ ms")
@@ -52,6 +51,15 @@ class Bench(unittest.TestCase):
             ratio = float(row["peer_us"]) / float(row["us"])
             self.assertAlmostEqual(float(row["ratio"]), ratio, delta=0.01 * (1 + ratio))
 
+    def test_all_of_level_1_is_checked_in_every_form(self):
+        rows, _ = self.table("--suite=long", "--suite=strided", "--filter=n=32")
+        self.assertIn("izamin n=32 strided=505", rows)
+        self.assert_moves(rows["daxpy n=32768"], 32768 * 24)
+        self.assert_moves(rows["ccopy n=32768"], 32768 * 16)
+        rows, _ = self.table("--suite=odd", "--filter=n=1501 inc=2")
+        self.assertLessEqual({"haxpy", "zdscal", "cswap", "cdotu", "zdotc", "dot_ex", "scasum"},
+                             {row["routine"] for row in rows.values()})
+
     def test_routines_and_types_are_chosen(self):
         rows, _ = self.table("--suite=short", "--routine=nrm2,zdrot", "--type=f16,d,zd")
         self.assertEqual(list(rows), ["nrm2_ex f16 n=1024", "dnrm2 n=1024", "zdrot n=1024"])
@@ -59,7 +67,8 @@ class Bench(unittest.TestCase):
     def test_a_case_is_written_as_the_table_shows_it(self):
         cases = ["drot n=1000 strided=3 inc=2/-3 shift=3/0", "nrm2_ex bf16 n=9 pointers=5 cold",
                  "scnrm2 n=77 inc=-1 unaligned host-result", "zher2 n=9 lower odd-lda cold",
-                 "crotg strided=7", "drotg"]
+                 "crotg strided=7", "drotg", "dot_ex f32d n=40 pointers=3 inc=-1/2",
+                 "isamax n=40000 host-result", "scal_ex bf16s n=5 pointers=2"]
         rows, _ = self.table(*(f"--case={case}" for case in [*cases, "rot f32 n=2^12"]))
         self.assertEqual(list(rows), [*cases, "srot n=4096"])
         self.assert_moves(rows[cases[0]], 3 * 1000 * 32)
