@@ -15,6 +15,7 @@ const struct type C32 = {"c", DT(f32_c), DT(f32_c), DT(f32_r), 4, 2, 2, 24, -126
 const struct type C64 = {"z", DT(f64_c), DT(f64_c), DT(f64_r), 8, 2, 2, 53, -1022, 1023};
 const struct type C32R = {"cs", DT(f32_c), DT(f32_r), DT(f32_r), 4, 2, 1, 24, -126, 127};
 const struct type C64R = {"zd", DT(f64_c), DT(f64_r), DT(f64_r), 8, 2, 1, 53, -1022, 1023};
+const struct type F16H = {"f16h", DT(f16_r), DT(f16_r), DT(f16_r), 2, 1, 1, 11, -14, 15};
 const struct type F16S = {"f16s", DT(f16_r), DT(f32_r), DT(f16_r), 2, 1, 1, 11, -14, 15};
 const struct type BF16S = {"bf16s", DT(bf16_r), DT(f32_r), DT(bf16_r), 2, 1, 1, 8, -126, 127};
 const struct type F32D = {"f32d", DT(f32_r), DT(f64_r), DT(f32_r), 4, 1, 1, 24, -126, 127};
@@ -148,6 +149,11 @@ void array_set(struct array *array, int64_t item, int64_t real, long double valu
     encode(array->layout.type, array->before + position(array, item, real), value);
 }
 
+char *array_address(const struct array *array, int64_t item, int64_t real)
+{
+    return array->before + position(array, item, real);
+}
+
 long double array_before(const struct array *array, int64_t item, int64_t real)
 {
     return decode(array->layout.type, array->before + position(array, item, real));
@@ -207,6 +213,14 @@ long double array_take(struct array *array, int64_t item, int64_t real)
     const long double value = decode(array->layout.type, array->after + at);
     memcpy(array->after + at, array->before + at, (size_t)array->layout.type->real_bytes);
     return value;
+}
+
+int64_t array_take_index(struct array *array, int64_t at)
+{
+    int64_t index = 0;
+    memcpy(&index, array->after + position(array, 0, at), sizeof index);
+    (void)array_take(array, 0, at);
+    return index;
 }
 
 void array_finish(struct array *array)

@@ -15,6 +15,8 @@ struct type {
 extern const struct type F16, BF16, F32, F64, C32, C64, C32R, C64R;
 /* Data with wider scalars: 16-bit numbers with an f32 alpha, and f32 with an f64 dot product. */
 extern const struct type F16S, BF16S, F32D;
+/* F16, but _ex calls name f16 as the execution type too. */
+extern const struct type F16H;
 
 /* The type that holds the reals of a scalar or a result. */
 const struct type *scalar_type(const struct type *type);
@@ -64,6 +66,7 @@ struct array array_from(const struct type *type, int width, bool on_host, size_t
 
 /* `real` counts reals from the start of the item. */
 void array_set(struct array *array, int64_t item, int64_t real, long double value);
+char *array_address(const struct array *array, int64_t item, int64_t real); /* in `before` */
 long double array_before(const struct array *array, int64_t item, int64_t real);
 
 /* Copies the filled data to where the call will find it, and returns the argument to pass. */
@@ -73,6 +76,8 @@ void array_fetch(struct array *array);
 
 /* Returns a fetched real, and marks it as one that was allowed to change. */
 long double array_take(struct array *array, int64_t item, int64_t real);
+/* The same for an int64_t, in an array made as one of F64. */
+int64_t array_take_index(struct array *array, int64_t at);
 /* Checks that every byte that was not taken is as it was, and frees the array. */
 void array_finish(struct array *array);
 void array_free(struct array *array);

@@ -6,6 +6,7 @@
 
 #define TYPES(...) ((const struct type *const[]){__VA_ARGS__, NULL})
 #define SDCZ &F32, &F64, &C32, &C64
+#define HALVES &F16, &F16H, &BF16
 
 /* Defines a routine's row, and its call in terms of l, n and the operands o. */
 #define ROUTINE(row, name, types, call, ...)                                                  \
@@ -40,9 +41,27 @@ ROUTINE(HER2, her2, TYPES(&C32, &C64), RANK2(true),
         {SCALAR("alpha"), X(READ), Y(READ), {"A", AS_TRIANGLE, UPDATED}});
 ROUTINE(SYR2, syr2, TYPES(SDCZ), RANK2(false),
         {SCALAR("alpha"), X(READ), Y(READ), {"A", AS_TRIANGLE, UPDATED}});
+ROUTINE(AXPY, axpy, TYPES(SDCZ, HALVES, &F16S, &BF16S), call_axpy(l, n, o[0].data, o[1], o[2]),
+        {SCALAR("alpha"), X(READ), Y(UPDATED)});
+ROUTINE(SCAL, scal, TYPES(SDCZ, HALVES, &F16S, &BF16S, &C32R, &C64R),
+        call_scal(l, n, o[0].data, o[1]), {SCALAR("alpha"), X(UPDATED)}, .forwards_only = true);
+ROUTINE(COPY, copy, TYPES(SDCZ), call_copy(l, n, o[0], o[1]), {X(READ), Y(WRITTEN)});
+ROUTINE(SWAP, swap, TYPES(SDCZ), call_swap(l, n, o[0], o[1]), {X(UPDATED), Y(UPDATED)});
+ROUTINE(DOT, dot, TYPES(SDCZ, HALVES, &F32D), call_dot(l, n, o[0], o[1], o[2].data),
+        {X(READ), Y(READ), RESULT(AS_SUM)});
+ROUTINE(DOTC, dotc, TYPES(&C32, &C64, &F32, &F64, HALVES, &F32D),
+        call_dotc(l, n, o[0], o[1], o[2].data), {X(READ), Y(READ), RESULT(AS_SUM)});
+ROUTINE(ASUM, asum, TYPES(SDCZ), call_asum(l, n, o[0], o[1].data),
+        {X(READ), RESULT(AS_REAL_SUM)}, .forwards_only = true);
+ROUTINE(AMAX, amax, TYPES(SDCZ), call_amax(l, n, o[0], o[1].data), {X(READ), RESULT(AS_INDEX)},
+        .forwards_only = true);
+ROUTINE(AMIN, amin, TYPES(SDCZ), call_amin(l, n, o[0], o[1].data), {X(READ), RESULT(AS_INDEX)},
+        .forwards_only = true);
 /* clang-format on */
 
-const struct routine *const routines[] = {&NRM2, &ROT, &ROTG, &ROTM, &ROTMG, &HER2, &SYR2, NULL};
+const struct routine *const routines[] = {&NRM2, &ROT,  &ROTG, &ROTM, &ROTMG, &HER2,
+                                          &SYR2, &AXPY, &SCAL, &COPY, &SWAP,  &DOT,
+                                          &DOTC, &ASUM, &AMAX, &AMIN, NULL};
 
 int count_operands(const struct routine *routine)
 {
@@ -66,6 +85,11 @@ bool has_role(const struct routine *routine, enum role role)
         if (routine->operands[i].role == role)
             return true;
     return false;
+}
+
+bool reduces(const struct routine *routine)
+{
+    return routine->operands[count_operands(routine) - 1].role >= AS_SUM;
 }
 
 static struct array make_operand(struct parameter p, struct layout l, int64_t n, int64_t inc)

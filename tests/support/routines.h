@@ -38,10 +38,12 @@ struct routine {
 };
 
 extern const struct routine NRM2, ROT, ROTG, ROTM, ROTMG, HER2, SYR2;
+extern const struct routine AXPY, SCAL, COPY, SWAP, DOT, DOTC, ASUM, AMAX, AMIN;
 extern const struct routine *const routines[]; /* ends with null */
 
 int count_operands(const struct routine *routine);
 int count_types(const struct routine *routine);
+bool reduces(const struct routine *routine);
 bool has_role(const struct routine *routine, enum role role);
 
 /* A call whose inputs are small integers. What it only writes holds signalling NaNs. */
