@@ -20,18 +20,6 @@ static void for_each_layout(size_t type_count, void (*check)(struct layout, stru
         }
 }
 
-static struct layout with_batch(struct layout l, int64_t batch)
-{
-    l.batch = batch;
-    return l;
-}
-
-static struct operand with_inc(struct operand operand, int64_t inc)
-{
-    operand.inc = inc;
-    return operand;
-}
-
 static void check_nrm2(struct layout l, struct operand x, void *result)
 {
     for (l.ex = false;; l.ex = true) {
@@ -230,26 +218,10 @@ static void negative_strides_walk_backwards(void **state)
     array_expect_unchanged(&x);
 }
 
-static void copies_with_pitches_leave_the_gaps_alone(void **state)
-{
-    const float from[] = {1, 2, -1, -1, 3, 4, -1, -1, 5, 6};
-    float back[] = {7, 7, 7, 7, 7, 7};
-    struct array x = VECTOR(&F32, 9, 9, 9, 9, 9, 9, 9, 9, 9);
-    float *on_device = array_argument(&x);
-    EXPECT(invalid_size, rtcblas_upload_2d_async(handle, on_device, 4, from, 16, 8, 3));
-    EXPECT(invalid_size, rtcblas_upload_2d_async(handle, on_device, 12, from, 16, 8, SIZE_MAX));
-    OK(rtcblas_upload_2d_async(handle, on_device, 12, from, 16, 8, 3));
-    OK(rtcblas_download_2d_async(handle, back, 8, on_device + 1, 12, 4, 3));
-    OK(rtcblas_synchronize(handle));
-    assert_memory_equal(back, ((float[]){2, 7, 4, 7, 6, 7}), sizeof back);
-    EXPECT_ARRAY(&x, 0, 1, 2, 9, 3, 4, 9, 5, 6, 9);
-}
-
 int test_arguments(void)
 {
     const struct CMUnitTest tests[] = {
         IN_HOST_MODE(a_null_handle_comes_first),
-        IN_HOST_MODE(copies_with_pitches_leave_the_gaps_alone),
         IN_BOTH_MODES(nrm2_checks_in_order),
         IN_BOTH_MODES(rot_checks_in_order),
         IN_BOTH_MODES(rotm_checks_in_order),

@@ -1,7 +1,6 @@
 /* Sizes, offsets and batch counts that break 32-bit and 16-bit arithmetic. */
 #include "suites.h"
 
-#define CHUNK ((int64_t)1 << 22)
 #define TWO_TO_31 ((int64_t)1 << 31)
 #define LONG_BATCH 65539
 
@@ -19,13 +18,11 @@ static float *allocate(int64_t floats)
 
 static float *filled(int64_t floats, float value)
 {
-    float *memory = allocate(floats), *chunk = must_allocate(CHUNK * sizeof(float));
-    for (int64_t i = 0; i < CHUNK; i++)
-        chunk[i] = value;
-    for (int64_t at = 0; at < floats; at += CHUNK)
-        OK(rtcblas_upload(handle, memory + at, chunk,
-                          (size_t)least(CHUNK, floats - at) * sizeof(float)));
-    free(chunk);
+    float *memory = allocate(floats);
+    OK(rtcblas_upload(handle, memory, &value, sizeof value));
+    for (int64_t done = 1; done < floats; done *= 2)
+        OK(rtcblas_copy_device(handle, memory + done, memory,
+                               (size_t)least(done, floats - done) * sizeof value));
     return memory;
 }
 
@@ -106,6 +103,116 @@ static void offsets_beyond_32_bits(void **state)
     EXPECT_ARRAY(&y, 0, -6, -3, -2);
     array_expect_unchanged(&one);
     OK(rtcblas_free(handle, x));
+}
+
+/* Calls a routine in f32 on x, and on y if it takes one, with an alpha of 2. Checks that each
+ * item's result, if it has one, is `wanted`, but for the last item's. */
+static void apply(const struct routine *routine, int64_t batch, int64_t n, struct operand x,
+                  struct operand y, double wanted, double last)
+{
+    const struct layout l = {&F32, batch > 1 ? STRIDED : PLAIN, batch, false, false};
+    const bool is_index = has_role(routine, AS_INDEX);
+    struct array two = SCALARS(&F32, 2),
+                 results = array_of_scalars(is_index ? &F64 : &F32, 1, batch);
+    struct operand o[MOST_OPERANDS];
+    array_send(&results);
+    for (int i = 0; i < count_operands(routine); i++)
+        o[i] = routine->operands[i].role == AS_SCALAR   ? operand(&two, 0)
+               : routine->operands[i].role != AS_VECTOR ? operand(&results, 0)
+               : *routine->operands[i].name == 'x'      ? x
+                                                        : y;
+    describe_case("%s n=%" PRId64 " inc=%" PRId64 "/%" PRId64 " batch=%" PRId64, routine->name, n,
+                  x.inc, y.inc, batch);
+    OK(routine->call(l, n, o));
+    array_fetch(&results);
+    for (int64_t item = 0; item < batch && reduces(routine); item++) {
+        const double value = item == batch - 1 ? last : wanted;
+        if (is_index)
+            EXPECT_EXACTLY(array_take_index(&results, item), value);
+        else
+            EXPECT_EXACTLY(array_take(&results, 0, item), (float)value);
+    }
+    array_finish(&results);
+    array_expect_unchanged(&two);
+}
+
+/* x must be all ones but for its very last element, which is `peak`; y may hold anything. Each
+ * routine's work shows in the sums that follow it. */
+static void run_all(int64_t batch, int64_t n, struct operand x, struct operand y, double peak)
+{
+    const double count = (double)n, total = count - 1 + peak;
+    const struct operand y_forwards = with_inc(y, llabs(y.inc));
+    apply(&ASUM, batch, n, x, y, count, total);
+    apply(&AMAX, batch, n, x, y, 1, count);
+    apply(&COPY, batch, n, x, y, 0, 0);
+    apply(&AXPY, batch, n, x, y, 0, 0); /* y = 3x */
+    apply(&DOT, batch, n, x, y, 3 * count, 3 * (count - 1 + peak * peak));
+    apply(&SWAP, batch, n, x, y, 0, 0);
+    apply(&SCAL, batch, n, x, y, 0, 0); /* x = 6y */
+    apply(&ASUM, batch, n, x, y, 6 * count, 6 * total);
+    apply(&ASUM, batch, n, y_forwards, y, count, total);
+    apply(&AMAX, batch, n, y_forwards, y, 1, y.inc > 0 ? count : 1);
+    put((float *)x.data + (batch - 1) * x.stride + (n - 1) * x.inc, 0);
+    apply(&AMIN, batch, n, x, y, 1, count);
+}
+
+static void sums_of_more_ones_than_a_float_can_count(void **state)
+{
+    const int64_t n = (int64_t)1 << 25;
+    const struct operand ones = {filled(n, 1), 1, 0};
+    apply(&DOT, 1, n, ones, ones, 0, 33554432);
+    apply(&ASUM, 1, n, ones, ones, 0, 33554432);
+    OK(rtcblas_free(handle, ones.data));
+}
+
+/* An f32 sum this long cannot show a few missing elements, so the ends are read as well. */
+static void vector_algebra_past_two_to_the_31(void **state)
+{
+    if (!on_gpu()) /* 16 GiB, all of it touched */
+        skip();
+    const int64_t n = TWO_TO_31 + 5, places[] = {0, TWO_TO_31 - 1, TWO_TO_31, n - 2};
+    for (int way = 0; way < 3; way++) { /* aligned, unaligned, opposed */
+        float *x = filled(n, 1), *y = allocate(n + 1), *start = y + (way == 1);
+        OK(rtcblas_memset(handle, y, 0xff, (size_t)(n + 1) * sizeof *y));
+        assert_true(isnan(get(y + n)));
+        put(x + n - 1, 0x1p14F);
+        run_all(1, n, (struct operand){x, 1, 0}, (struct operand){start, way == 2 ? -1 : 1, 0},
+                0x1p14);
+        for (size_t i = 0; i < COUNT(places); i++)
+            assert_true(get(x + places[i]) == 6 &&
+                        get(start + (way == 2 ? n - 1 - places[i] : places[i])) == 1);
+        OK(rtcblas_free(handle, x));
+        OK(rtcblas_free(handle, y));
+    }
+}
+
+static void vector_algebra_with_offsets_beyond_32_bits(void **state)
+{
+    const int64_t step = TWO_TO_31 / 2 + 2;
+    float *x = allocate(2 * step + 4);
+    for (int batched = 0; batched < 2; batched++) {
+        for (int64_t i = 0; i < 3; i++)
+            put(x + i * step, 1), put(x + i * step + 1, 1);
+        put(x + 2 * step + batched, 5);
+        if (batched)
+            run_all(3, 2, (struct operand){x, 1, step}, (struct operand){x + 2, 1, step}, 5);
+        else
+            run_all(1, 3, (struct operand){x, step, 0}, (struct operand){x + 1, -step, 0}, 5);
+    }
+    OK(rtcblas_free(handle, x));
+}
+
+static void vector_algebra_in_batches_longer_than_65535(void **state)
+{
+    static const int64_t sizes[] = {2, 36, 1089};
+    for (size_t s = 0; s < COUNT(sizes) && (on_gpu() || sizes[s] < rounds(1000)); s++) {
+        const int64_t n = sizes[s], all = n * LONG_BATCH;
+        float *x = filled(all, 1), *y = filled(all, NAN);
+        put(x + all - 1, 5);
+        run_all(LONG_BATCH, n, (struct operand){x, 1, n}, (struct operand){y, 1, n}, 5);
+        OK(rtcblas_free(handle, x));
+        OK(rtcblas_free(handle, y));
+    }
 }
 
 static void batches_longer_than_65535(void **state)
@@ -191,6 +298,10 @@ int test_large(void)
         IN_BOTH_MODES(nrm2_of_a_hundred_million_ones),
         IN_BOTH_MODES(vectors_longer_than_two_to_the_31),
         IN_BOTH_MODES(offsets_beyond_32_bits),
+        IN_HOST_MODE(sums_of_more_ones_than_a_float_can_count),
+        IN_BOTH_MODES(vector_algebra_past_two_to_the_31),
+        IN_BOTH_MODES(vector_algebra_with_offsets_beyond_32_bits),
+        IN_BOTH_MODES(vector_algebra_in_batches_longer_than_65535),
         IN_BOTH_MODES(batches_longer_than_65535),
         IN_BOTH_MODES(generators_in_batches_longer_than_65535),
         IN_BOTH_MODES(her2_of_order_4700),

@@ -5,9 +5,21 @@ static const struct {
     const char *name;
     int (*run)(void);
 } suites[] = {
-    {"nrm2", test_nrm2},     {"rot", test_rot},           {"rotg", test_rotg},
-    {"rotmg", test_rotmg},   {"rank2", test_rank2},       {"arguments", test_arguments},
-    {"netlib", test_netlib}, {"numerics", test_numerics}, {"repeatability", test_repeatability},
+    {"nrm2", test_nrm2},
+    {"rot", test_rot},
+    {"rotg", test_rotg},
+    {"rotmg", test_rotmg},
+    {"rank2", test_rank2},
+    {"elementwise", test_elementwise},
+    {"extremes", test_extremes},
+    {"arguments", test_arguments},
+    {"vector_arguments", test_vector_arguments},
+    {"sizes", test_sizes},
+    {"memory", test_memory},
+    {"dispatcher", test_dispatcher},
+    {"netlib", test_netlib},
+    {"numerics", test_numerics},
+    {"repeatability", test_repeatability},
     {"large", test_large},
 };
 

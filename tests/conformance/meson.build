@@ -2,8 +2,12 @@ conformance = executable(
   'conformance',
   files(
     'arguments.c',
+    'dispatcher.c',
+    'elementwise.c',
+    'extremes.c',
     'large.c',
     'main.c',
+    'memory.c',
     'netlib.c',
     'nrm2.c',
     'numerics.c',
@@ -12,6 +16,9 @@ conformance = executable(
     'rot.c',
     'rotg.c',
     'rotmg.c',
+    'shapes.c',
+    'sizes.c',
+    'vector_arguments.c',
   ),
   dependencies: support_dep,
 )

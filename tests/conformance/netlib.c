@@ -81,6 +81,50 @@ static void vector_routines_match_netlib(void **state)
     }
 }
 
+static void vector_algebra_matches_netlib(void **state)
+{
+    void (*zaxpy)(int *, double *, double *, int *, double *, int *);
+    void (*zscal)(int *, double *, double *, int *);
+    void (*move[2])(int *, double *, int *, double *, int *);
+    double complex (*dot[2])(int *, double *, int *, double *, int *);
+    double (*dzasum)(int *, double *, int *);
+    int (*izamax)(int *, double *, int *);
+    find("zaxpy_", &zaxpy), find("zscal_", &zscal), find("dzasum_", &dzasum);
+    find("zcopy_", &move[0]), find("zswap_", &move[1]), find("izamax_", &izamax);
+    find("zdotu_", &dot[0]), find("zdotc_", &dot[1]);
+    for (int round = 0; round < rounds(60); round++) {
+        const struct layout l = plain(&C64);
+        const bool other = round % 2;
+        int incx = (int)random_increment(true), incy = (int)random_increment(true);
+        int n = (int)random_size(200);
+        describe_case("n=%d incx=%d incy=%d", n, incx, incy);
+        struct array x = sent_vector(&C64, n, incx), y = sent_vector(&C64, n, incy);
+        struct array alpha = SCALARS(&F64, random_unit(), random_unit());
+        struct array sums = SCALARS(&F64, 0, 0, 0), index = SCALARS(&F64, -1);
+        const struct operand ox = operand(&x, incx), oy = operand(&y, incy);
+        double *hx = host_copy(&x), *hy = host_copy(&y), *results = array_argument(&sums);
+
+        OK(call_amax(l, n, ox, array_argument(&index)));
+        array_fetch(&index);
+        EXPECT_EXACTLY(array_take_index(&index, 0), izamax(&n, hx, &incx));
+        OK((other ? call_dotc : call_dot)(l, n, ox, oy, results));
+        *(double complex *)host_copy(&sums) = dot[other](&n, hx, &incx, hy, &incy);
+        OK(call_axpy(l, n, array_argument(&alpha), ox, oy));
+        zaxpy(&n, host_copy(&alpha), hx, &incx, hy, &incy);
+        OK(call_asum(l, n, oy, results + 2));
+        host_copy(&sums)[2] = dzasum(&n, hy, &incy);
+        OK(call_scal(l, n, array_argument(&alpha), ox));
+        zscal(&n, host_copy(&alpha), hx, &incx);
+        OK((other ? call_swap : call_copy)(l, n, ox, oy));
+        move[other](&n, hx, &incx, hy, &incy);
+        expect_as_host_copy(&sums, 1e-12);
+        expect_as_host_copy(&x, 1e-12);
+        expect_as_host_copy(&y, 1e-12);
+        array_finish(&index);
+        array_expect_unchanged(&alpha);
+    }
+}
+
 static void updates_match_netlib(void **state)
 {
     void (*update[2])(const char *, int *, double *, double *, int *, double *, int *, double *,
@@ -148,6 +192,7 @@ int test_netlib(void)
 {
     const struct CMUnitTest tests[] = {
         IN_BOTH_MODES(vector_routines_match_netlib),
+        IN_BOTH_MODES(vector_algebra_matches_netlib),
         IN_BOTH_MODES(updates_match_netlib),
         IN_BOTH_MODES(generators_match_netlib),
     };

@@ -1,14 +1,7 @@
 /* nrm2 against a sum in 113-bit arithmetic, whose exponent range no square can leave. */
 #include "suites.h"
 
-#include <float.h>
 #include <stdio.h>
-
-#if LDBL_MANT_DIG >= 113
-typedef long double quad;
-#else
-__extension__ typedef __float128 quad;
-#endif
 
 static const struct type *const types[] = {&F32, &F64, &C32, &C64, &F16, &BF16};
 

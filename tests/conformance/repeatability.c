@@ -16,15 +16,14 @@ static void fill(struct example *e, int which)
 
 static void repeat(const struct routine *routine, const struct type *type)
 {
-    const bool reduces = routine->operands[count_operands(routine) - 1].role >= AS_SUM;
     const int64_t size =
-        least(element_budget() / 4, reduces && on_gpu() ? 1100000 : 150000) / 2 * 2;
+        least(element_budget() / 4, reduces(routine) && on_gpu() ? 1100000 : 150000) / 2 * 2;
     const int64_t few = least(size, 4000);
     const struct layout many = {type, STRIDED, few, false, false};
     struct example e = has_role(routine, AS_NUMBER) ? example_make(routine, many, 1, 1)
                        : has_role(routine, AS_TRIANGLE)
                            ? example_make(routine, plain(type), 70, 1)
-                           : example_make(routine, plain(type), reduces ? size : few, 1);
+                           : example_make(routine, plain(type), reduces(routine) ? size : few, 1);
     char *outcome[MOST_OPERANDS];
     for (int i = 0; i < e.count; i++)
         if (routine->operands[i].role <= AS_TRIANGLE)

@@ -5,6 +5,7 @@
 #include "support/routines.h"
 
 #include <complex.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -15,11 +16,24 @@ int test_rot(void);
 int test_rotg(void);
 int test_rotmg(void);
 int test_rank2(void);
+int test_elementwise(void);
+int test_sums(void);
+int test_extremes(void);
 int test_arguments(void);
+int test_vector_arguments(void);
+int test_sizes(void);
+int test_memory(void);
+int test_dispatcher(void);
 int test_netlib(void);
 int test_numerics(void);
 int test_repeatability(void);
 int test_large(void);
+
+#if LDBL_MANT_DIG >= 113
+typedef long double quad;
+#else
+__extension__ typedef __float128 quad;
+#endif
 
 /* |real| + |imaginary|, which bounds rounding errors and needs no square root. */
 static inline long double size_of(long double complex z)
@@ -46,6 +60,18 @@ static inline void expect_element(struct array *array, int64_t item, int64_t ind
     for (int part = 0; part < array->width; part++)
         EXPECT_NEAR(array_take(array, item, index * array->width + part),
                     part ? cimagl(wanted) : creall(wanted), tolerance);
+}
+
+static inline struct layout with_batch(struct layout l, int64_t batch)
+{
+    l.batch = batch;
+    return l;
+}
+
+static inline struct operand with_inc(struct operand operand, int64_t inc)
+{
+    operand.inc = inc;
+    return operand;
 }
 
 static inline int64_t least(int64_t a, int64_t b)
