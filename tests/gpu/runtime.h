@@ -10,7 +10,7 @@
 #define GPU(name) cuda##name
 #endif
 
-#include "support/calls.h"
+#include "support/routines.h"
 
 #define RUN(name, ...) assert_int_equal(GPU(name)(__VA_ARGS__), GPU(Success))
 
