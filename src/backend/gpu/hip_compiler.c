@@ -23,7 +23,6 @@ static struct comgr_calls {
 static struct rtc_compiler_calls hiprtc;
 static struct rtc_once found;
 static char hiprtc_path[PATH_MAX];
-static void *comgr_library;
 static char installed[RTC_IDENTITY_BYTES];
 
 /* hipRTC compiles one program at a time anyway, and its older versions do not guard all of that. */
@@ -134,8 +133,7 @@ static bool bind_comgr(const char *path)
 {
 #define COMGR_SYMBOL(name, result, parameters) {#name, offsetof(struct comgr_calls, name)},
     static const struct rtc_symbol own[] = {RTC_COMGR_CALLS(COMGR_SYMBOL)};
-    comgr_library = rtc_library_open(path, own, RTC_COUNT(own), &comgr);
-    return comgr_library != NULL;
+    return rtc_library_open(path, own, RTC_COUNT(own), &comgr) != NULL;
 }
 
 static bool bind_libraries(const char *path)
@@ -143,13 +141,12 @@ static bool bind_libraries(const char *path)
 #define SHARED_SYMBOL(field, hip, cuda, result, parameters) \
     {#hip, offsetof(struct rtc_compiler_calls, field)},
     static const struct rtc_symbol shared[] = {RTC_COMPILER_CALLS(SHARED_SYMBOL)};
-    /* comgr first: hipRTC asks for it by name, and so gets the copy that was identified. */
-    comgr_library = NULL;
-    free(pick_comgr(path, bind_comgr));
-    if (comgr_library && rtc_library_open(path, shared, RTC_COUNT(shared), &hiprtc))
-        return true;
-    rtc_library_close(comgr_library);
-    return false;
+    /* comgr first: hipRTC asks for it by name, and so gets the copy that was identified. It stays
+     * even if hipRTC then fails to load, since loading it a second time can abort the process. */
+    char *comgr_path = pick_comgr(path, bind_comgr);
+    const bool bound = comgr_path && rtc_library_open(path, shared, RTC_COUNT(shared), &hiprtc);
+    free(comgr_path);
+    return bound;
 }
 
 /* If the copy that was identified will not load, the next works under its identity: a warm start
