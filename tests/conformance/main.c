@@ -11,6 +11,7 @@ static const struct {
     {"rotmg", test_rotmg},
     {"rank2", test_rank2},
     {"elementwise", test_elementwise},
+    {"sums", test_sums},
     {"extremes", test_extremes},
     {"arguments", test_arguments},
     {"vector_arguments", test_vector_arguments},

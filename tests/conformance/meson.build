@@ -18,6 +18,7 @@ conformance = executable(
     'rotmg.c',
     'shapes.c',
     'sizes.c',
+    'sums.c',
     'vector_arguments.c',
   ),
   dependencies: support_dep,
