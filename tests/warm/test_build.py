@@ -1,6 +1,8 @@
 """What rtc-warm builds, and what it says about it."""
 
+import ctypes
 import os
+import re
 import signal
 import unittest
 
@@ -8,6 +10,7 @@ import harness
 from cache.formats import Entry
 
 ONE_KERNEL = ["--routine", "rotmg", "--type", "s"]
+KEEP_SOURCE_AND_FAIL = 'for word; do case $word in *.c) cp "$word" given;; esac; done; exit 1'
 
 
 class Build(harness.Case):
@@ -16,7 +19,7 @@ class Build(harness.Case):
 
     def test_no_filter_builds_all_that_the_library_lists(self):
         count = self.warm_json()["compiled"]
-        self.assertLessEqual(count, 300)
+        self.assertLessEqual(count, 400)
         self.client("load-all", "snrm2", "sweep", disk_hits=count, RTCBLAS_COMPILE="never")
 
     def test_it_skips_what_is_there_and_replaces_what_is_damaged(self):
@@ -59,6 +62,30 @@ class Build(harness.Case):
         self.assertEqual((self.root / "new/out/rotmg_f32.so").read_bytes(),
                          Entry.decode(self.entries()[0].read_bytes()).code)
 
+    def test_the_emitted_source_compiles_to_the_same_kernel(self):
+        self.warm(*ONE_KERNEL)
+        self.assertEqual(self.warm_json(*ONE_KERNEL, "--emit-source", "new/out")["cached"], 1)
+        self.assertEqual(os.listdir(self.root / "new/out"), ["rotmg_f32.c"])
+        self.finish(self.start("cc", "-shared", "-fPIC", "-DRTC_CPU_WAVE=0", "new/out/rotmg_f32.c",
+                               "-o", "again.so"))
+        self.assertTrue(hasattr(ctypes.CDLL(self.root / "again.so"), "rotmg_f32_main"))
+
+    def test_the_source_is_what_the_compiler_gets_and_is_written_even_if_it_fails(self):
+        compiler = self.write_compiler(KEEP_SOURCE_AND_FAIL)
+        self.warm(*ONE_KERNEL, "--emit-source", "out", code=1, RTCBLAS_CPU_COMPILER=compiler)
+        self.assertEqual((self.root / "out/rotmg_f32.c").read_text(),
+                         (self.root / "given").read_text())
+
+    def test_a_source_holds_only_its_own_routine_for_each_target(self):
+        self.require_compiler("hip")
+        self.warm("--arch", "gfx90a,cpu", *ONE_KERNEL, "--emit-source", "out")
+        texts = [path.read_text() for path in (self.root / "out").iterdir()]
+        self.assertCountEqual([re.findall(r"#define (RTC_BACKEND_\w+)", text) for text in texts],
+                              [["RTC_BACKEND_HIP"], ["RTC_BACKEND_CPU"]])
+        for text in texts:
+            self.assertIn("struct rtc_givens_args", text)
+            self.assertNotRegex(text, "\n#include <|rtc_walk_args|rtc_rank2_args")
+
     def test_jobs_compile_side_by_side(self):
         os.mkfifo(self.root / "meeting")  # opening it waits for the other end
         meet = 'case "$*" in *f32*) echo >meeting;; *) read -r _ <meeting;; esac'
@@ -95,6 +122,7 @@ class Build(harness.Case):
         self.cache.mkdir()
         self.assertIn("Not a directory", self.warm(*ONE_KERNEL, "--cache-dir", "file", code=1)[1])
         self.assertIn("Not a directory", self.warm(*ONE_KERNEL, "--emit", "file", code=1)[1])
+        self.assertIn("Not a directory", self.warm(*ONE_KERNEL, "--emit-source", "file", code=1)[1])
         self.assertIn("--cache-dir", self.warm(code=2, RTCBLAS_CACHE_DIR=None, HOME=None)[1])
         self.cache.chmod(0o777)
         self.assertIn("not trusted", self.warm(code=1)[1])

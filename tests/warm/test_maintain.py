@@ -74,6 +74,22 @@ class Maintain(harness.Case):
         self.assertEqual(self.warm_json("--rebuild", RTCBLAS_CPU_COMPILER=compiler)["compiled"], 2)
         self.client("snrm2", "dnrm2", disk_hits=2, RTCBLAS_CPU_COMPILER=compiler)
 
+    def test_a_later_releases_kernels_are_listed_and_left_alone(self):
+        good = Entry.decode((self.cache / self.files["current"]).read_bytes())
+        lines = [good.line.replace("nrm2", "gemm"), good.line.replace("f32", "f8"),
+                 good.line.replace("arch=", "tile=64 arch=")]
+        later = [good._replace(key=bytes([i + 1]) * 16, line=line) for i, line in enumerate(lines)]
+        names = [self.put(entry.file_name(), entry.encode(), 1) for entry in later]
+        listed = [e for e in self.warm_json("--list")["entries"] if e["condition"] == "unknown"]
+        self.assertCountEqual([e["file"] for e in listed], names)
+        self.assertIn("does not know its kernel, gemm f32", self.warm("--list")[0])
+        self.assertEqual(self.warm_json("--prune"), {"removed": 3})
+        self.warm("--verify")
+        self.assertEqual(self.warm_json("--rebuild")["compiled"], 0)
+        self.client("snrm2", disk_hits=1)
+        for name, entry in zip(names, later):
+            self.assertEqual((self.cache / name).read_bytes(), entry.encode())
+
     def test_a_folder_that_is_not_there(self):
         self.cache = self.root / "missing"
         self.assertEqual(self.warm_json("--list")["entries"], [])
