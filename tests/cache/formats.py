@@ -44,5 +44,13 @@ class Entry(NamedTuple):
         return f"{self.key.hex()}-{tag.hex()}.rtcb"
 
 
+def unbundle(data):
+    at = 16
+    while at < len(data):
+        entry = Entry.decode(data[at:])
+        at += len(entry.encode())
+        yield entry
+
+
 def bundle(entries):
     return struct.pack("<8sQ", b"RTCBSET", len(entries)) + b"".join(e.encode() for e in entries)

@@ -4,7 +4,7 @@ import shutil
 import unittest
 
 import harness
-from formats import Entry
+from formats import Entry, unbundle
 
 
 class Formats(harness.Case):
@@ -40,6 +40,41 @@ class Formats(harness.Case):
         self.assertEqual(
             [kernel["name"] for kernel in built["kernels"]],
             ["nrm2_f32_p1", "nrm2_f64_any", "rot_c32r_p1_m1", "rotmg_f32", "syr2_f64_p2_m3"])
+
+
+class FirstRelease(harness.Case):
+    """Release 0.1 recorded the manifest of all its kernels, built them with a compiler that writes
+    a word, and exported them."""
+
+    def setUp(self):
+        super().setUp()
+        self.bundle = harness.FIXTURES / "release-0.1.bundle"
+        self.released = list(unbundle(self.bundle.read_bytes()))
+        self.assertEqual(len(self.released), 61)
+        quick = 'while [ "$1" != -o ]; do shift; done; echo code >"$2"; exit'
+        self.compiler = {"RTCBLAS_CPU_COMPILER": self.write_compiler(quick)}
+
+    def assert_all_were_built(self):
+        built = [Entry.decode(path.read_bytes()) for path in self.entries()]
+        self.assertCountEqual([entry.line for entry in built if entry not in self.released],
+                              [entry.line for entry in self.released])
+
+    def test_its_bundle(self):
+        self.client(f"import:{self.bundle}", "export:again")
+        self.assertCountEqual(unbundle((self.root / "again").read_bytes()), self.released)
+
+    def test_its_manifest(self):
+        self.warm("--manifest", harness.FIXTURES / "release-0.1.manifest", **self.compiler)
+        self.assert_all_were_built()
+
+    def test_its_cache(self):
+        self.cache.mkdir()
+        for entry in self.released:
+            (self.cache / entry.file_name()).write_bytes(entry.encode())
+        conditions = [entry["condition"] for entry in self.warm_json("--verify")["entries"]]
+        self.assertEqual(conditions, ["stale"] * len(self.released))
+        self.warm("--rebuild", **self.compiler)
+        self.assert_all_were_built()
 
 
 if __name__ == "__main__":
