@@ -238,16 +238,17 @@ static void exact_increments_work_for_nrm2_and_her2(void **state)
 static void the_list_of_kernels_is_finite_and_valid(void **state)
 {
     rtcblas_kernel_desc desc;
-    unsigned routines = 0;
+    uint64_t listed = 0;
     size_t count = 0;
     for (; rtcblas_kernel_list(count, &desc) == rtcblas_status_success; count++)
-        routines |= 1U << desc.routine;
-    assert_int_equal(routines, 0x7f);
-    assert_in_range(count, 7, 300);
+        listed |= UINT64_C(1) << desc.routine;
+    const int beyond = __builtin_popcountll(listed);
+    assert_true(beyond > rtcblas_routine_swap && listed + 1 == UINT64_C(1) << beyond);
+    assert_in_range(count, beyond, 400);
     OK(rtcblas_kernel_list(count - 1, &desc));
     OK(rtcblas_kernel_get(handle, &desc, NULL));
     EXPECT(invalid_value,
-           rtcblas_kernel_get(handle, &(rtcblas_kernel_desc){7, F32.data, 0, 1, 1}, NULL));
+           rtcblas_kernel_get(handle, &(rtcblas_kernel_desc){beyond, F32.data, 0, 1, 1}, NULL));
     EXPECT(not_implemented,
            rtcblas_kernel_get(
                handle, &(rtcblas_kernel_desc){rtcblas_routine_her2, F32.data, 0, 1, 1}, NULL));

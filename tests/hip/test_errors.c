@@ -129,6 +129,8 @@ static bool fail_call(const struct operation *operation, size_t number)
         check_thread(failed);
         if (is_one_of(failed, "hipThreadExchangeStreamCaptureMode "))
             hip->misuse = NULL; /* without it, no capture can be spared */
+        if (is_one_of(failed, "hipStreamDestroy "))
+            hip->objects--; /* what the runtime would not release is lost */
     }
     assert_ok(operation->run(handle));
     assert_ok(rtcblas_destroy(handle));
