@@ -202,7 +202,8 @@ char *rtc_library_pick(const struct rtc_library *library, rtc_library_test *test
     void *program = dlopen(NULL, RTLD_LAZY);
     (void)dladdr1(&__ehdr_start, &unused, &self, RTLD_DL_LINKMAP);
     Dl_serinfo *programs = list_loader_folders(program), *ours = list_loader_folders(self);
-    rtc_library_close(program);
+    if (program)
+        dlclose(program);
     rtc_allow_forks();
 
     struct search search = {*library, test, NULL};

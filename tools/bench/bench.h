@@ -70,9 +70,9 @@ double read_real(enum real real, const void *numbers, size_t index);
 void write_real(enum real real, void *numbers, size_t index, double value);
 
 #define DATA_PERIOD 32771 /* a prime: the initial values repeat after this many reals */
-/* One period of the data, from the given place in it. */
-const void *data_period(enum real real, size_t phase);
-double data_value(enum real real, uint64_t index);
+/* One period of an operand's initial values, and its real number `index`. */
+const void *data_period(enum real real, int operand);
+double data_value(enum real real, int operand, uint64_t index);
 
 /* routines.c */
 #define MOST_ARGUMENTS 12 /* with a last NO_MORE */
@@ -123,6 +123,8 @@ extern const size_t routine_count;
 
 /* Null if there is none. */
 const struct routine *find_routine(const char *name);
+
+/* arguments.c */
 int count_arguments(const struct routine *routine, enum kind kind);
 bool only_reads(const struct routine *routine);
 struct format format_of(const struct argument *argument, enum type type);
@@ -220,8 +222,6 @@ rtcblas_status problem_create(struct device *device, struct bench_case c, struct
 /* Each of these two waits. The first puts the initial data back. */
 rtcblas_status problem_reset(const struct problem *problem);
 rtcblas_status flush_caches(const struct problem *problem);
-/* The initial value of an operand's real number `index`. */
-double initial_value(const struct problem *problem, int operand, uint64_t index);
 
 /* libraries.c */
 typedef void (*any_function)(void);

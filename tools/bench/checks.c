@@ -64,10 +64,11 @@ static char *address(const struct problem *p, struct place place)
 static number before(const struct problem *p, struct place place)
 {
     const uint64_t at = (uint64_t)place.at;
-    if (p->operands[place.operand].format.width == 1)
-        return initial_value(p, place.operand, at);
-    return initial_value(p, place.operand, 2 * at) +
-           initial_value(p, place.operand, 2 * at + 1) * I;
+    const struct format format = p->operands[place.operand].format;
+    if (format.width == 1)
+        return data_value(format.real, place.operand, at);
+    return data_value(format.real, place.operand, 2 * at) +
+           data_value(format.real, place.operand, 2 * at + 1) * I;
 }
 
 static number decode(struct format format, const void *bytes)

@@ -9,6 +9,7 @@ bench_costs = static_library(
 rtc_bench = executable(
   'rtc-bench',
   files(
+    'arguments.c',
     'call.c',
     'cases.c',
     'checks.c',

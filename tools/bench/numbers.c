@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define PHASE_PER_OPERAND ((size_t)5003)
+
 const struct real_info reals[REAL_COUNT] = {{2, 0x1p-10}, {2, 0x1p-7}, {4, 0x1p-23}, {8, 0x1p-52}};
 
 const struct type_info types[TYPE_COUNT] = {
@@ -82,12 +84,13 @@ static const struct pool *pool_of(enum real real)
     return pool;
 }
 
-const void *data_period(enum real real, size_t phase)
+const void *data_period(enum real real, int operand)
 {
+    const size_t phase = (size_t)operand * PHASE_PER_OPERAND;
     return (const char *)pool_of(real)->stored + phase % DATA_PERIOD * reals[real].bytes;
 }
 
-double data_value(enum real real, uint64_t index)
+double data_value(enum real real, int operand, uint64_t index)
 {
-    return pool_of(real)->values[index % DATA_PERIOD];
+    return pool_of(real)->values[(index + (size_t)operand * PHASE_PER_OPERAND) % DATA_PERIOD];
 }

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#define PHASE_PER_OPERAND 5003
 #define ALIGNMENT 512 /* as the vendors' allocators give */
 #define MOST_COPIES 512
 
@@ -45,12 +44,6 @@ static bool is_on_device(const struct problem *problem, int operand)
     return problem->operands[operand].step > 0;
 }
 
-double initial_value(const struct problem *problem, int operand, uint64_t index)
-{
-    return data_value(problem->operands[operand].format.real,
-                      index + (uint64_t)operand * PHASE_PER_OPERAND);
-}
-
 /* One period is uploaded, and doubled on the device until it fills every copy. */
 static rtcblas_status fill(const struct problem *problem, int which)
 {
@@ -60,8 +53,7 @@ static rtcblas_status fill(const struct problem *problem, int which)
     const size_t bytes = (size_t)(problem->copies - 1) * operand->step +
                          (size_t)(problem->c.batch * operand->stride) * bytes_of(operand->format);
     size_t done = period < bytes ? period : bytes;
-    TRY(rtcblas_upload(handle, operand->data,
-                       data_period(operand->format.real, (size_t)which * PHASE_PER_OPERAND), done));
+    TRY(rtcblas_upload(handle, operand->data, data_period(operand->format.real, which), done));
     for (; done < bytes; done *= 2)
         TRY(rtcblas_copy_device(handle, operand->data + done, operand->data,
                                 done < bytes - done ? done : bytes - done));

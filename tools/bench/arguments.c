@@ -1,0 +1,25 @@
+/* What follows from a row's list of arguments. */
+#include "bench.h"
+
+int count_arguments(const struct routine *routine, enum kind kind)
+{
+    int count = 0;
+    for (int i = 0; i < MOST_ARGUMENTS; i++)
+        count += routine->arguments[i].kind == kind;
+    return count;
+}
+
+bool only_reads(const struct routine *routine)
+{
+    return count_arguments(routine, RESULT) + count_arguments(routine, INDEX) > 0;
+}
+
+struct format format_of(const struct argument *argument, enum type type)
+{
+    if (argument->kind == INDEX)
+        return (struct format){DOUBLE, 1}; /* as wide as an int64_t */
+    struct format format = argument->kind == SCALAR || argument->kind == RESULT ? types[type].scalar
+                                                                                : types[type].data;
+    format.width = argument->is_real ? 1 : format.width;
+    return format;
+}
