@@ -23,6 +23,21 @@ test(
   suite: 'api',
 )
 test(
+  'rows that the generator refuses',
+  python,
+  args: ['-B', files('test_table.py'), '-v'],
+  env: {'PYTHONPATH': meson.project_source_root() / 'tools/api'},
+  suite: 'api',
+)
+test(
+  'no circles',
+  python,
+  args: [files('test_structure.py'), '-v'],
+  env: {'BUILD': meson.project_build_root()},
+  depends: [rtc_bench, rtc_warm, rocblas_library, hipblas_library, preload_library],
+  suite: 'api',
+)
+test(
   'rtc-bench',
   python,
   args: [files('test_bench.py'), '-v'],
