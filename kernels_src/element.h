@@ -42,11 +42,11 @@ RTC_FN rtc_u16 f16_narrow(float value)
 }
 #endif
 
-#if defined(RTC_BF16)
+#if defined(RTC_BF16) && !defined(RTC_HAS_BF16)
 RTC_FN rtc_u16 bf16_narrow(float value)
 {
     const rtc_u32 bits = f32_bits(value);
-    return (rtc_u16)(value != value ? 0x7fc0U : (bits + 0x7fffU + (bits >> 16 & 1U)) >> 16);
+    return (rtc_u16)(value != value ? 0x7fffU : (bits + 0x7fffU + (bits >> 16 & 1U)) >> 16);
 }
 #endif
 

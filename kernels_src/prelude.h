@@ -260,6 +260,17 @@ RTC_FN rtc_u16 f16_narrow(float value)
     return bits;
 }
 
+#if __CUDA_ARCH__ >= 800
+#define RTC_HAS_BF16
+
+RTC_FN rtc_u16 bf16_narrow(float value)
+{
+    rtc_u16 bits;
+    asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+    return bits;
+}
+#endif
+
 #endif
 
 #define RTC_BLOCK (1U << RTC_BLOCK_BITS)

@@ -2,9 +2,11 @@
 
 #if defined(RTC_F64)
 
-/* The value is (sum - RTC_BIAS) * 4^(exponent - 1023), where `exponent` is the largest exponent
+/* The value is (sum - RTC_BIAS) * 4^(exponent - 1023), where `exponent` is at least every exponent
  * field seen. Scaled numbers are below 4, so the bias makes the sum outweigh every square, and the
- * rounding error of each addition is recoverable in two more operations. */
+ * rounding error of each addition is recoverable in two more operations.
+ *
+ * The exponent moves in steps of eight, so that lanes seldom rescale and mostly agree. */
 typedef struct {
     sum_t sum;
     int exponent;
@@ -24,15 +26,26 @@ RTC_FN squares_t squares_empty(void)
     return squares;
 }
 
+RTC_FN squares_t squares_rescaled(squares_t squares, int exponent)
+{
+    const double factor = from_exponent_field(1023 - 2 * (exponent - squares.exponent));
+    const double high = (squares.sum.part[0] - RTC_BIAS) * factor;
+    squares.sum = sum_add_pair(sum_of(RTC_BIAS), high, squares.sum.part[1] * factor);
+    squares.exponent = exponent;
+    return squares;
+}
+
 RTC_FN squares_t squares_merge(squares_t a, squares_t b)
 {
-    squares_t larger = a, smaller = b;
-    if (b.exponent > a.exponent)
-        larger = b, smaller = a;
-    const double factor = from_exponent_field(1023 - 2 * (larger.exponent - smaller.exponent));
-    larger.sum = sum_add_pair(larger.sum, (smaller.sum.part[0] - RTC_BIAS) * factor,
-                              smaller.sum.part[1] * factor);
-    return larger;
+    if (a.exponent != b.exponent) {
+        squares_t larger = a, smaller = b;
+        if (b.exponent > a.exponent)
+            larger = b, smaller = a;
+        a = larger;
+        b = squares_rescaled(smaller, larger.exponent);
+    }
+    a.sum = sum_add_pair(a.sum, b.sum.part[0] - RTC_BIAS, b.sum.part[1]);
+    return a;
 }
 
 RTC_FN sum_t add_small_square(sum_t sum, double x)
@@ -52,9 +65,8 @@ RTC_FN squares_t squares_add(squares_t squares, const stored_t *x, int count)
         top = word > top ? word : top;
     }
     if (top >> 20 > squares.exponent) {
-        squares_t rescaled = squares_empty();
-        rescaled.exponent = top >> 20 < RTC_TOP_EXPONENT ? top >> 20 : RTC_TOP_EXPONENT;
-        squares = squares_merge(rescaled, squares);
+        const int next = (((top >> 20) + 6) & ~7) + 1;
+        squares = squares_rescaled(squares, next < RTC_TOP_EXPONENT ? next : RTC_TOP_EXPONENT);
     }
     const double scale = from_exponent_field(2046 - squares.exponent);
     RTC_SUM_EACH(squares.sum, RTC_BIAS, r, count, add_small_square, x[r] * scale);
@@ -91,8 +103,8 @@ RTC_FN sum_t add_square(sum_t sum, double x)
 RTC_FN squares_t squares_add(squares_t squares, const stored_t *x, int count)
 {
 #if defined(RTC_F16) && RTC_RUN == 1
-    float of_pack =
-        0; /* it holds a pack's squares with 13 bits to spare, and spares the FP64 units */
+    /* A float holds a pack's squares with 13 bits to spare, and spares the FP64 units. */
+    float of_pack = 0;
     RTC_EACH (r, count)
         of_pack = fmaf(widen(x[r]), widen(x[r]), of_pack);
     return sum_add(squares, of_pack);

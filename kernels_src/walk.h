@@ -141,15 +141,16 @@ RTC_FN void walk_elements(const walk_t *w, state_t *state, rtc_i64 first, int al
                 held[k][j][0] = load_element(at[j] + k * (w->lanes * w->inc[j]), aligned);
         }
     }
+    const rtc_u32 lanes = recomputed(w->lanes); /* keeping each address would cost occupancy */
     RTC_UNROLL
     for (int k = 0; k < RTC_HELD; k++) {
-        if (k * (int)w->lanes >= left)
+        if (k * (int)lanes >= left)
             continue;
-        walk_held(held[k], state, index + k * w->lanes, 1);
+        walk_held(held[k], state, index + k * lanes, 1);
         RTC_UNROLL
         for (int j = RTC_VECTORS - 1; j >= 0; j--)
             if (RTC_IS_WRITTEN(j))
-                store_element(at[j] + k * (w->lanes * w->inc[j]), held[k][j][0], aligned);
+                store_element(at[j] + k * (lanes * w->inc[j]), held[k][j][0], aligned);
     }
 }
 

@@ -230,7 +230,7 @@ ROUTINES = (
     Routine(
         "swap",
         (N, vector("x", UPDATE), vector("y", UPDATE), BATCH),
-        mapping("routines/swap.h", DEPTH=1),
+        mapping("routines/swap.h", DEPTH=2),
         dict(sswap=F32, dswap=F64, cswap=C32, zswap=C64),
     ),
 )
