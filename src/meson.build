@@ -1,5 +1,11 @@
 # The table names the routines' files, so a new row needs nothing here.
-api_table = files('../tools/api/model.py', '../tools/api/table.py')
+api_table = files(
+  '../tools/api/model.py',
+  '../tools/api/rows/level1.py',
+  '../tools/api/rows/level2.py',
+  '../tools/api/rows/terms.py',
+  '../tools/api/table.py',
+)
 api_tools = api_table + files(
   '../tools/api/c_text.py',
   '../tools/api/catalog.py',
@@ -27,18 +33,21 @@ sources = listed['sources'] + files(
   'api/dispatcher.c',
   'blas/call.c',
   'blas/checks.c',
+  'blas/extents.c',
   'blas/fill.c',
   'blas/kernels.c',
   'blas/map.c',
   'blas/numerics.c',
   'blas/prepare.c',
   'blas/reduce.c',
+  'blas/scratch.c',
   'blas/walk.c',
   'catalog/manifest.c',
   'catalog/names.c',
   'catalog/variant.c',
   'dispatch/misses.c',
   'dispatch/modules.c',
+  'handle/areas.c',
   'handle/graph_scratch.c',
   'handle/handle.c',
   'handle/layering.c',

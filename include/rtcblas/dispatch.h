@@ -55,6 +55,34 @@ typedef struct rtcblas_arguments {
 RTCBLAS_API rtcblas_status rtcblas_kernel_launch(rtcblas_handle handle, rtcblas_kernel kernel,
                                                  const rtcblas_arguments *arguments);
 
+/* The arguments of any routine. Fields that the routine lacks are ignored. */
+typedef struct rtcblas_problem {
+    size_t size; /* sizeof(rtcblas_problem), so that later releases can add fields */
+    int64_t m, n, k, batch_count;
+    rtcblas_fill uplo;
+    rtcblas_operation trans;
+    rtcblas_diagonal diag;
+    rtcblas_side side;
+    rtcblas_pivot pivot;
+    rtcblas_direct direct;
+    int pointer_arrays;
+    /* If nonzero, a level 2 product or solve takes the conjugate of A, and a rank update takes the
+     * conjugates of its vectors. That is what a row-major matrix needs, beside being transposed. */
+    int conjugate;
+    rtcblas_operand operands[5];
+} rtcblas_problem;
+
+/* As rtcblas_kernel_launch, which serves only the routines whose options are uplo and n. */
+RTCBLAS_API rtcblas_status rtcblas_kernel_run(rtcblas_handle handle, rtcblas_kernel kernel,
+                                              const rtcblas_problem *problem);
+
+/* The most workspace that this call would take if it were captured, which is also the scratch that
+ * the handle would otherwise allocate. It compiles nothing, and ignores the operands. */
+RTCBLAS_API rtcblas_status rtcblas_get_workspace_size(rtcblas_handle handle,
+                                                      const rtcblas_kernel_desc *desc,
+                                                      const rtcblas_problem *problem,
+                                                      size_t *bytes);
+
 /* Unloads the kernels of the handle's device, as before a device reset. The handle must be the
  * device's only one, and work and graphs that use the kernels must be finished. */
 RTCBLAS_API rtcblas_status rtcblas_unload_kernels(rtcblas_handle handle);

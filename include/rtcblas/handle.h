@@ -44,7 +44,7 @@ RTCBLAS_API rtcblas_status rtcblas_create(rtcblas_handle *handle);
 RTCBLAS_API rtcblas_status rtcblas_create_with(rtcblas_handle *handle,
                                                const rtcblas_options *options);
 
-/* Graphs that captured the handle's reductions must not be replayed afterwards, unless their
+/* Graphs that captured the handle's calls must not be replayed afterwards, unless their
  * scratch came from a workspace. Loaded kernels stay for the next handle. */
 RTCBLAS_API rtcblas_status rtcblas_destroy(rtcblas_handle handle);
 
@@ -70,10 +70,11 @@ RTCBLAS_API rtcblas_status rtcblas_get_pointer_mode(rtcblas_handle handle,
 RTCBLAS_API rtcblas_status rtcblas_set_batch_scalar_stride(rtcblas_handle handle, int64_t stride);
 RTCBLAS_API rtcblas_status rtcblas_get_batch_scalar_stride(rtcblas_handle handle, int64_t *stride);
 
-/* The most workspace that one captured call takes. */
+/* The most workspace that one captured level 1 call takes. For the other routines, ask
+ * rtcblas_get_workspace_size. */
 #define RTCBLAS_WORKSPACE_PER_CALL 57344
 
-/* Device memory from which each reduction captured in a graph takes scratch of its own; when it
+/* Device memory from which each call captured in a graph takes any scratch that it needs; when it
  * runs out the call returns memory_error. It may hold anything, since the graph gets a kernel that
  * prepares it. The caller keeps it alive as long as the graphs. Calls outside a capture never touch
  * it. With a null workspace the handle allocates that scratch itself. */

@@ -55,6 +55,35 @@ typedef enum rtcblas_fill {
     rtcblas_fill_full = 123 /* no routine accepts it */
 } rtcblas_fill;
 
+typedef enum rtcblas_operation {
+    rtcblas_operation_none = 111,
+    rtcblas_operation_transpose = 112,
+    rtcblas_operation_conjugate_transpose = 113 /* for real numbers, the same as transpose */
+} rtcblas_operation;
+
+typedef enum rtcblas_diagonal {
+    rtcblas_diagonal_non_unit = 131,
+    rtcblas_diagonal_unit = 132 /* taken as ones, and not read */
+} rtcblas_diagonal;
+
+typedef enum rtcblas_side {
+    rtcblas_side_left = 141,
+    rtcblas_side_right = 142,
+    rtcblas_side_both = 143 /* no routine accepts it */
+} rtcblas_side;
+
+/* These two carry rocSOLVER's numbers. */
+typedef enum rtcblas_direct {
+    rtcblas_forward_direction = 171,
+    rtcblas_backward_direction = 172
+} rtcblas_direct;
+
+typedef enum rtcblas_pivot {
+    rtcblas_pivot_variable = 281,
+    rtcblas_pivot_top = 282,
+    rtcblas_pivot_bottom = 283
+} rtcblas_pivot;
+
 typedef enum rtcblas_datatype {
     rtcblas_datatype_default = 0, /* only in a kernel descriptor */
     rtcblas_datatype_f16_r = 150,

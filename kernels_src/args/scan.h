@@ -26,7 +26,8 @@ struct rtc_scan_args {
     struct rtc_operand data;
     rtc_i64 rows, columns, inc, ld, batch;
     rtc_u64 finding;
-    rtc_u32 width, shape, limit, indirect;
+    rtc_u32 width, shape, limit, indirect, skips_diagonal;
+    rtc_u32 are_floats; /* in a 16-bit module; `width` is then 2 */
 };
 
 #endif

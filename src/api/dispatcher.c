@@ -1,5 +1,9 @@
 /* The public dispatcher. */
+#include "blas/checks.h"
+#include "blas/extents.h"
 #include "runners.h"
+
+#include <string.h>
 
 rtcblas_status rtcblas_kernel_list(size_t index, rtcblas_kernel_desc *desc)
 {
@@ -32,12 +36,24 @@ const char *rtcblas_kernel_name(rtcblas_kernel kernel)
     return kernel ? kernel->name.text : "";
 }
 
-rtcblas_status rtcblas_kernel_launch(rtcblas_handle handle, rtcblas_kernel kernel,
-                                     const rtcblas_arguments *arguments)
+static rtcblas_status read_problem(const rtcblas_problem *problem, struct rtc_call *call)
+{
+    if (problem->size != sizeof *problem)
+        return rtc_fail(rtcblas_status_invalid_value,
+                        "problem.size is %zu, but sizeof(rtcblas_problem) is %zu", problem->size,
+                        sizeof *problem);
+    call->arguments = *problem;
+    if (!rtc_routine_has_option(rtc_routine_of(call), RTC_OPTION_DIAG))
+        call->arguments.diag = rtcblas_diagonal_non_unit;
+    return rtcblas_status_success;
+}
+
+rtcblas_status rtcblas_kernel_run(rtcblas_handle handle, rtcblas_kernel kernel,
+                                  const rtcblas_problem *problem)
 {
     RTC_REQUIRE_HANDLE(handle);
     RTC_REQUIRE(kernel);
-    RTC_REQUIRE(arguments);
+    RTC_REQUIRE(problem);
     RTC_TRY(rtc_dispatcher_attach(&handle->dispatcher));
     if (kernel->owner != handle->dispatcher.modules)
         return rtc_fail(rtcblas_status_invalid_value, "the kernel %s belongs to another device",
@@ -50,9 +66,49 @@ rtcblas_status rtcblas_kernel_launch(rtcblas_handle handle, rtcblas_kernel kerne
                             .name = kernel->name.text,
                             .routine = variant.routine,
                             .type = variant.type,
-                            .arguments = *arguments,
                             .kernel = kernel};
+    RTC_TRY(read_problem(problem, &call));
     return rtc_run(rtc_runners[variant.routine], &call);
+}
+
+rtcblas_status rtcblas_kernel_launch(rtcblas_handle handle, rtcblas_kernel kernel,
+                                     const rtcblas_arguments *arguments)
+{
+    RTC_REQUIRE_HANDLE(handle);
+    RTC_REQUIRE(kernel);
+    RTC_REQUIRE(arguments);
+    const struct rtc_routine *routine = &rtc_routines[rtc_variant_of(&kernel->key).routine];
+    for (size_t i = 0; i < routine->option_count; i++)
+        if (routine->options[i] != RTC_OPTION_UPLO && routine->options[i] != RTC_OPTION_N)
+            return rtc_fail(rtcblas_status_not_implemented,
+                            "%s takes %s, so it needs rtcblas_kernel_run", routine->name,
+                            rtc_option_name(routine->options[i]));
+    rtcblas_problem problem = {.size = sizeof problem,
+                               .n = arguments->n,
+                               .batch_count = arguments->batch_count,
+                               .uplo = arguments->uplo,
+                               .pointer_arrays = arguments->pointer_arrays};
+    memcpy(problem.operands, arguments->operands, sizeof problem.operands);
+    return rtcblas_kernel_run(handle, kernel, &problem);
+}
+
+rtcblas_status rtcblas_get_workspace_size(rtcblas_handle handle, const rtcblas_kernel_desc *desc,
+                                          const rtcblas_problem *problem, size_t *bytes)
+{
+    struct rtc_variant variant;
+    RTC_REQUIRE_HANDLE(handle);
+    RTC_REQUIRE(desc);
+    RTC_REQUIRE(problem);
+    RTC_REQUIRE(bytes);
+    RTC_TRY(rtc_variant_from_desc(desc, &variant));
+    struct rtc_call call = {.handle = handle, .routine = variant.routine, .type = variant.type};
+    RTC_TRY(read_problem(problem, &call));
+    RTC_TRY(rtc_check_options(&call));
+    memset(call.arguments.operands, 0, sizeof call.arguments.operands);
+    RTC_TRY(rtc_check_extents(&call));
+    rtc_sizer *const sizer = rtc_sizers[variant.routine];
+    *bytes = sizer && !rtc_has_no_elements(&call) ? sizer(&call) : 0;
+    return rtcblas_status_success;
 }
 
 rtcblas_status rtcblas_unload_kernels(rtcblas_handle handle)

@@ -1,21 +1,21 @@
 #include "blas/call.h"
 
 #include "base/fp_state.h"
+#include "blas/extents.h"
 
 #include <inttypes.h>
 
 __attribute__((cold)) static void trace(const struct rtc_call *call)
 {
     const struct rtc_routine *routine = rtc_routine_of(call);
-    const rtcblas_arguments *arguments = &call->arguments;
+    const rtcblas_problem *arguments = &call->arguments;
     const rtcblas_datatype datatype = call->ex ? call->ex->operands[routine->first_vector]
                                                : rtc_types[call->type].datatype[RTC_ROLE_DATA];
     struct rtc_buffer line = {0};
     rtc_buffer_printf(&line, "%s", call->name);
-    if (routine->has_uplo)
-        rtc_buffer_printf(&line, " uplo=%d", (int)arguments->uplo);
-    if (routine->has_n)
-        rtc_buffer_printf(&line, " n=%" PRId64, arguments->n);
+    for (size_t i = 0; i < routine->option_count; i++)
+        rtc_buffer_printf(&line, " %s=%" PRId64, rtc_option_name(routine->options[i]),
+                          rtc_option_value(arguments, routine->options[i]));
     for (size_t i = 0; i < routine->operand_count; i++) {
         const struct rtc_operand_info *info = &routine->operands[i];
         const rtcblas_operand *operand = &arguments->operands[i];

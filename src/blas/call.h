@@ -16,15 +16,19 @@ struct rtc_call {
     rtcblas_routine routine;
     enum rtc_type_id type; /* in an _ex form, not set until rtc_resolve_type has succeeded */
     const struct rtc_ex_types *ex;
-    rtcblas_arguments arguments;
+    rtcblas_problem arguments;
     rtcblas_kernel kernel; /* from the dispatcher, or null until rtc_prepare has picked one */
+    unsigned unread;       /* a bit for each operand that a zero alpha or beta hides */
 };
 
 /* A routine's own function, with its checks, quick returns and launch. */
 typedef rtcblas_status rtc_runner(struct rtc_call *call);
 
-/* The way in for every entry point: the trace, the floating-point state and the wording of errors.
- */
+/* The bytes of scratch, counters included, that a call with these sizes takes at most. The sizes
+ * are checked, but not the operands. */
+typedef size_t rtc_sizer(const struct rtc_call *call);
+
+/* The way in for every entry point: the trace, the floating-point state and the errors' wording. */
 rtcblas_status rtc_run(rtc_runner *runner, struct rtc_call *call);
 
 static inline const struct rtc_routine *rtc_routine_of(const struct rtc_call *call)

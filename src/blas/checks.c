@@ -1,6 +1,8 @@
 #include "blas/checks.h"
 
-#include "blas/grid.h"
+#include "blas/extents.h"
+
+#include <inttypes.h>
 
 static bool matches(const struct rtc_call *call, const struct rtc_ex_choice *choice)
 {
@@ -55,56 +57,57 @@ bool rtc_host_scalar_is(const struct rtc_call *call, size_t operand, int value)
     }
 }
 
-/* How far the last of `count` things lies from the first, or the limit if that is less. A step of 0
- * counts as 1, which keeps the counts themselves far from overflowing. */
-static uint64_t reach(int64_t count, int64_t step)
+/* Each choice's values are consecutive. */
+static rtcblas_status check_choice(enum rtc_option option, int64_t value)
 {
-    uint64_t distance = 0;
-    if (__builtin_mul_overflow((uint64_t)count - 1, rtc_max(rtc_magnitude(step), 1), &distance))
-        return RTC_MOST_BYTES;
-    return rtc_min(distance, RTC_MOST_BYTES);
+    static const struct {
+        int first, last;
+        const char *words;
+    } choices[] = {
+        [RTC_OPTION_UPLO] = {121, 122, "121 (upper) or 122 (lower)"},
+        [RTC_OPTION_TRANS] = {111, 113, "111 (none), 112 (transpose) or 113 (conjugate transpose)"},
+        [RTC_OPTION_DIAG] = {131, 132, "131 (non-unit) or 132 (unit)"},
+        [RTC_OPTION_SIDE] = {141, 142, "141 (left) or 142 (right)"},
+        [RTC_OPTION_PIVOT] = {281, 283, "281 (variable), 282 (top) or 283 (bottom)"},
+        [RTC_OPTION_DIRECT] = {171, 172, "171 (forward) or 172 (backward)"},
+    };
+    if (value >= choices[option].first && value <= choices[option].last)
+        return rtcblas_status_success;
+    return rtc_fail(rtcblas_status_invalid_value, "%s is %" PRId64 "; it takes %s",
+                    rtc_option_name(option), value, choices[option].words);
 }
 
-/* How many elements lie beyond the operand's first. */
-static uint64_t operand_reach(const struct rtc_call *call, size_t index)
-{
-    const rtcblas_arguments *arguments = &call->arguments;
-    const rtcblas_operand *operand = &arguments->operands[index];
-    const int64_t batch = arguments->batch_count;
-    const uint64_t items = reach(batch, arguments->pointer_arrays ? 1 : operand->stride);
-    switch (rtc_routine_of(call)->operands[index].shape) {
-    case RTC_SHAPE_VECTOR:
-        return items + reach(arguments->n, operand->inc);
-    case RTC_SHAPE_TRIANGLE:
-        return items + reach(arguments->n, operand->inc) + reach(arguments->n, 1);
-    case RTC_SHAPE_SCALAR:
-        return rtc_host_mode(call) ? 0 : reach(batch, call->handle->batch_scalar_stride);
-    case RTC_SHAPE_RESULT:
-        return reach(batch, 1);
-    default:
-        return items;
-    }
-}
-
-rtcblas_status rtc_check_extents(const struct rtc_call *call)
+rtcblas_status rtc_check_options(const struct rtc_call *call)
 {
     const struct rtc_routine *routine = rtc_routine_of(call);
-    const rtcblas_arguments *arguments = &call->arguments;
-    uint64_t all = (uint64_t)arguments->batch_count | (uint64_t)arguments->n |
-                   rtc_magnitude(call->handle->batch_scalar_stride);
-    for (size_t i = 0; i < routine->operand_count; i++)
-        all |= rtc_magnitude(arguments->operands[i].inc) |
-               rtc_magnitude(arguments->operands[i].stride);
-    if (all >> 25 == 0) /* so no three products of two, times 16 bytes, reach the limit */
-        return rtcblas_status_success;
+    for (size_t i = 0; i < routine->option_count; i++) {
+        const enum rtc_option option = routine->options[i];
+        const int64_t value = rtc_option_value(&call->arguments, option);
+        if (option < RTC_OPTION_M)
+            RTC_TRY(check_choice(option, value));
+        else if (value < 0)
+            return rtc_fail(rtcblas_status_invalid_size, "%s is %" PRId64, rtc_option_name(option),
+                            value);
+    }
+    if (call->arguments.batch_count < 0)
+        return rtc_fail(rtcblas_status_invalid_size, "batch_count is %" PRId64,
+                        call->arguments.batch_count);
+    return rtcblas_status_success;
+}
 
-    if (arguments->pointer_arrays &&
-        (uint64_t)arguments->batch_count > RTC_MOST_BYTES / sizeof(void *))
-        return rtc_fail(rtcblas_status_invalid_size, "batch_count is more than any memory holds");
-    for (size_t i = 0; i < routine->operand_count; i++)
-        if (operand_reach(call, i) * rtc_element_bytes(call, i) >= RTC_MOST_BYTES)
+rtcblas_status rtc_check_sizes(const struct rtc_call *call)
+{
+    const struct rtc_routine *routine = rtc_routine_of(call);
+    RTC_TRY(rtc_check_options(call));
+    for (size_t i = 0; i < routine->operand_count; i++) {
+        const struct rtc_operand_info *info = &routine->operands[i];
+        const int64_t inc = call->arguments.operands[i].inc;
+        if (info->shape == RTC_SHAPE_VECTOR && inc == 0)
+            return rtc_fail(rtcblas_status_invalid_size, "%s is 0", info->inc_name);
+        if (rtc_is_matrix(info) && (inc < 1 || inc < rtc_rows(call, i)))
             return rtc_fail(rtcblas_status_invalid_size,
-                            "with these sizes, %s spans more than any memory holds",
-                            routine->operands[i].name);
+                            "%s is %" PRId64 "; it must be at least 1, and %s has %" PRId64 " rows",
+                            info->inc_name, inc, info->name, rtc_rows(call, i));
+    }
     return rtcblas_status_success;
 }

@@ -42,8 +42,11 @@ static inline rtcblas_status rtc_resolve_type(struct rtc_call *call)
  * or 1. It needs the type. */
 bool rtc_host_scalar_is(const struct rtc_call *call, size_t operand, int value);
 
-/* Fails with invalid_size if any operand would span more than RTC_MOST_BYTES. It needs the type,
- * and sizes of at least 1. */
-rtcblas_status rtc_check_extents(const struct rtc_call *call);
+/* A choice such as uplo that is out of range is invalid_value; then a negative size or batch_count
+ * is invalid_size. */
+rtcblas_status rtc_check_options(const struct rtc_call *call);
+
+/* The same, and then a zero increment or too small a leading dimension is invalid_size. */
+rtcblas_status rtc_check_sizes(const struct rtc_call *call);
 
 #endif

@@ -10,34 +10,39 @@
 #define NOTHING_FOUND UINT64_MAX
 
 /* Results, and the scalars that steer a routine (alpha, c, s, param), are not. */
-static bool is_scanned(const struct rtc_operand_info *operand, enum rtc_stage stage)
+static bool is_scanned(const struct rtc_call *call, size_t index, enum rtc_stage stage)
 {
-    return (operand->shape == RTC_SHAPE_VECTOR || operand->shape == RTC_SHAPE_TRIANGLE ||
-            operand->shape == RTC_SHAPE_NUMBER) &&
-           (stage == RTC_INPUTS ? operand->read : operand->written);
+    const struct rtc_operand_info *operand = &rtc_routine_of(call)->operands[index];
+    if (operand->shape == RTC_SHAPE_SCALAR || operand->shape == RTC_SHAPE_RESULT ||
+        operand->shape == RTC_SHAPE_PARAM || rtc_rows(call, index) <= 0)
+        return false;
+    return stage == RTC_OUTPUTS ? operand->written : operand->read && !(call->unread >> index & 1U);
 }
 
 static struct rtc_scan_args describe(const struct rtc_call *call, size_t operand)
 {
-    const rtcblas_arguments *arguments = &call->arguments;
-    const enum rtc_shape shape = rtc_routine_of(call)->operands[operand].shape;
+    const rtcblas_problem *arguments = &call->arguments;
+    const struct rtc_operand_info *info = &rtc_routine_of(call)->operands[operand];
     const bool lenient =
         call->handle->dispatcher.settings.check_numerics & rtcblas_check_numerics_mode_only_nan_inf;
+    const size_t bytes = rtc_element_bytes(call, operand);
+    const struct rtc_type *type = &rtc_types[call->type];
     struct rtc_scan_args scan = {
-        .rows = shape == RTC_SHAPE_NUMBER ? 1 : arguments->n,
-        .columns = 1,
-        .inc = shape == RTC_SHAPE_VECTOR ? arguments->operands[operand].inc : 1,
+        .rows = rtc_rows(call, operand),
+        .columns = rtc_columns(call, operand),
+        .inc = info->shape == RTC_SHAPE_VECTOR ? arguments->operands[operand].inc : 1,
+        .ld = rtc_is_matrix(info) ? arguments->operands[operand].inc : 0,
         .batch = arguments->batch_count,
-        .width =
-            (rtc_u32)rtc_element_bytes(call, operand) / rtc_types[call->type].bytes[RTC_ROLE_REAL],
+        .width = (rtc_u32)bytes / type->bytes[RTC_ROLE_REAL],
         .shape = RTC_SCAN_ALL,
         .limit = lenient ? RTC_NUMBER_SUBNORMAL : RTC_NUMBER_FINE,
         .indirect = arguments->pointer_arrays != 0,
     };
-    if (shape == RTC_SHAPE_TRIANGLE) {
-        scan.columns = arguments->n;
-        scan.ld = arguments->operands[operand].inc;
+    if (scan.width > type->width) /* floats beside 16-bit data */
+        scan.are_floats = 1;
+    if (info->shape == RTC_SHAPE_TRIANGLE) {
         scan.shape = arguments->uplo == rtcblas_fill_upper ? RTC_SCAN_UPPER : RTC_SCAN_LOWER;
+        scan.skips_diagonal = arguments->diag == rtcblas_diagonal_unit;
     }
     scan.data = rtc_pass_operand(call, operand, scan.inc);
     return scan;
@@ -109,10 +114,10 @@ static rtcblas_status report(const struct rtc_call *call, const char *stage,
     const uint64_t index = finding / 4, line = index / (uint64_t)scan->rows;
     struct rtc_buffer text = {0};
     rtc_buffer_printf(&text, "%s %s", stage, operand->name);
-    if (scan->shape != RTC_SCAN_ALL)
+    if (rtc_is_matrix(operand))
         rtc_buffer_printf(&text, "[%" PRIu64 ",%" PRIu64 "]", index % (uint64_t)scan->rows,
                           line % (uint64_t)scan->columns);
-    else if (operand->shape == RTC_SHAPE_VECTOR)
+    else if (operand->shape != RTC_SHAPE_NUMBER)
         rtc_buffer_printf(&text, "[%" PRIu64 "]", index % (uint64_t)scan->rows);
     if (scan->batch > 1)
         rtc_buffer_printf(&text, " of batch item %" PRIu64, line / (uint64_t)scan->columns);
@@ -134,7 +139,7 @@ rtcblas_status rtc_scan_operands(const struct rtc_call *call, enum rtc_stage sta
     const struct rtc_stream *stream = &call->handle->stream;
     for (size_t i = 0; i < routine->operand_count; i++) {
         const struct rtc_operand_info *operand = &routine->operands[i];
-        if (!is_scanned(operand, stage))
+        if (!is_scanned(call, i, stage))
             continue;
         struct rtc_scan_args scan = describe(call, i);
         uint64_t finding = NOTHING_FOUND;

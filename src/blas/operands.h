@@ -3,7 +3,7 @@
 #ifndef RTC_BLAS_OPERANDS_H
 #define RTC_BLAS_OPERANDS_H
 
-#include "blas/call.h"
+#include "blas/extents.h"
 #include "kernels_src/abi.h"
 
 #include <string.h>
@@ -14,7 +14,8 @@ static inline struct rtc_operand rtc_pass_operand(const struct rtc_call *call, s
 {
     const rtcblas_operand *operand = &call->arguments.operands[index];
     const uint64_t address = (uintptr_t)operand->data, bytes = rtc_element_bytes(call, index);
-    const uint64_t offset = inc < 0 ? (1 - (uint64_t)call->arguments.n) * (uint64_t)inc * bytes : 0;
+    const uint64_t offset =
+        inc < 0 ? (1 - (uint64_t)rtc_rows(call, index)) * (uint64_t)inc * bytes : 0;
     if (call->arguments.pointer_arrays)
         return (struct rtc_operand){address, (rtc_i64)offset};
     return (struct rtc_operand){address + offset, (rtc_i64)((uint64_t)operand->stride * bytes)};

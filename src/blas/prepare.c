@@ -1,6 +1,7 @@
 #include "blas/prepare.h"
 
 #include "blas/checks.h"
+#include "blas/extents.h"
 #include "blas/numerics.h"
 
 rtcblas_status rtc_pick_kernel(struct rtc_call *call)

@@ -3,8 +3,10 @@
 #include "blas/fill.h"
 #include "blas/grid.h"
 #include "blas/prepare.h"
+#include "blas/scratch.h"
 #include "blas/walk.h"
 #include "kernels_src/args/reduce.h"
+#include "runners.h"
 
 #include <string.h>
 
@@ -88,23 +90,6 @@ static uint64_t count_parts(const struct rtc_device *device, uint64_t pieces, ui
     return rtc_min(tiles, rtc_min(rtc_max(wanted, 1), MOST_PARTS));
 }
 
-/* Kernels leave their counters at zero, so only memory that may hold anything costs a launch. */
-static rtcblas_status take_graph_scratch(const struct rtc_call *call, struct rtc_grid grid,
-                                         struct rtc_reduce_args *args)
-{
-    rtcblas_handle handle = call->handle;
-    const size_t tickets = rtc_chunks((grid.rows + 1) * sizeof(rtc_u32), 8) << 8;
-    char *memory = NULL;
-    RTC_TRY(rtc_graph_scratch_take(&handle->graph_scratch, handle->stream.device,
-                                   tickets + grid.rows * grid.columns * RTC_PARTIAL_BYTES,
-                                   &memory));
-    args->tickets = (uintptr_t)memory;
-    args->partials = args->tickets + tickets;
-    if (!handle->graph_scratch.in_workspace)
-        return rtcblas_status_success;
-    return rtc_launch_fill(handle, call->kernel, memory, 0, tickets);
-}
-
 /* Several blocks for each item. */
 static rtcblas_status launch_shared(const struct rtc_call *call, struct rtc_grid grid,
                                     struct rtc_reduce_args *args)
@@ -115,7 +100,11 @@ static rtcblas_status launch_shared(const struct rtc_call *call, struct rtc_grid
     bool capturing = false;
     RTC_TRY(RTC_DEVICE(stream, is_capturing, stream->raw, &capturing));
     if (capturing) {
-        RTC_TRY(take_graph_scratch(call, grid, args));
+        struct rtc_scratch scratch = {.counter_bytes = (grid.rows + 1) * sizeof(rtc_u32),
+                                      .data_bytes = grid.rows * grid.columns * RTC_PARTIAL_BYTES};
+        RTC_TRY(rtc_scratch_take_for_graph(handle, call->kernel, &scratch));
+        args->tickets = scratch.counters;
+        args->partials = scratch.data;
     } else {
         RTC_TRY(rtc_slots_begin(&handle->slots, stream, TICKET_BYTES, &lease));
         args->tickets = (uintptr_t)lease.memory;
@@ -174,6 +163,12 @@ static rtcblas_status launch_for_host(const struct rtc_call *call)
         status = rtc_staging_fetch(stream, results_of(call), staged, bytes);
     rtc_staging_give_back(&handle->staging, stream->device, staged);
     return status;
+}
+
+size_t rtc_reduce_scratch(const struct rtc_call *call)
+{
+    (void)call;
+    return RTCBLAS_WORKSPACE_PER_CALL;
 }
 
 rtcblas_status rtc_reduce(struct rtc_call *call)

@@ -1,4 +1,4 @@
-/* The datatypes and the routines, as the rows of tools/api/table.py describe them. The two tables
+/* The datatypes and the routines, as the rows in tools/api/rows describe them. The two tables
  * are generated from there, and tools/api/model.py explains the enumerators. */
 #ifndef RTC_CATALOG_ROUTINE_H
 #define RTC_CATALOG_ROUTINE_H
@@ -8,8 +8,10 @@
 #include <rtcblas/dispatch.h>
 
 #include <stdbool.h>
+#include <string.h>
 
 #define RTC_MOST_OPERANDS 5
+#define RTC_MOST_ROUTINE_OPTIONS 6
 #define RTC_PARAM_LENGTH 5
 
 enum rtc_role {
@@ -30,6 +32,8 @@ struct rtc_type {
 
 enum rtc_shape {
     RTC_SHAPE_VECTOR,
+    RTC_SHAPE_ARRAY,
+    RTC_SHAPE_MATRIX,
     RTC_SHAPE_TRIANGLE,
     RTC_SHAPE_SCALAR,
     RTC_SHAPE_RESULT,
@@ -37,10 +41,35 @@ enum rtc_shape {
     RTC_SHAPE_PARAM
 };
 
+enum rtc_extent {
+    RTC_EXTENT_ONE,
+    RTC_EXTENT_M,
+    RTC_EXTENT_N,
+    RTC_EXTENT_K,
+    RTC_EXTENT_N_LESS_ONE,
+    RTC_EXTENT_OP_ROWS,
+    RTC_EXTENT_OP_COLUMNS,
+    RTC_EXTENT_ROTATIONS
+};
+
+/* The choices, and then the sizes. */
+enum rtc_option {
+    RTC_OPTION_UPLO,
+    RTC_OPTION_TRANS,
+    RTC_OPTION_DIAG,
+    RTC_OPTION_SIDE,
+    RTC_OPTION_PIVOT,
+    RTC_OPTION_DIRECT,
+    RTC_OPTION_M,
+    RTC_OPTION_N,
+    RTC_OPTION_K
+};
+
 struct rtc_operand_info {
     const char *name, *inc_name; /* the second is null unless it has an increment or an lda */
     enum rtc_shape shape;
     enum rtc_role role;
+    enum rtc_extent rows, columns;
     bool read, written, has_ex_type;
 };
 
@@ -61,8 +90,8 @@ struct rtc_routine {
     unsigned types;            /* those that it has modules for, a bit each */
     rtcblas_routine when_real; /* whose modules serve its real types; usually its own */
     enum rtc_increments increments;
-    bool has_n, has_uplo;
-    unsigned char operand_count, vector_count, first_vector; /* the vectors are neighbours */
+    unsigned char options[RTC_MOST_ROUTINE_OPTIONS], option_count, operand_count;
+    unsigned char vector_count, first_vector; /* of those whose increments can be compiled in */
     unsigned char depth_bits; /* a lane has 2^depth_bits packs of each vector in flight */
     struct rtc_operand_info operands[RTC_MOST_OPERANDS];
     const struct rtc_ex_choice *ex;       /* ends with an execution type of 0 */
@@ -77,6 +106,11 @@ extern const struct rtc_routine rtc_routines[RTC_ROUTINE_COUNT];
 static inline bool rtc_routine_has_type(rtcblas_routine routine, enum rtc_type_id type)
 {
     return (rtc_routines[routine].types >> type & 1U) != 0;
+}
+
+static inline bool rtc_routine_has_option(const struct rtc_routine *routine, enum rtc_option option)
+{
+    return memchr(routine->options, (int)option, routine->option_count) != NULL;
 }
 
 /* The type with this data and these scalars, or RTC_TYPE_COUNT. */

@@ -63,6 +63,7 @@ rtcblas_status rtcblas_destroy(rtcblas_handle handle)
 {
     RTC_REQUIRE_HANDLE(handle);
     rtc_slots_release(&handle->slots, handle->stream.device);
+    rtc_areas_release(&handle->areas, handle->stream.device);
     rtc_graph_scratch_release(&handle->graph_scratch, handle->stream.device);
     rtc_staging_release(&handle->staging, handle->stream.device);
     rtc_mailbox_release(&handle->mailbox, handle->stream.device);
@@ -92,6 +93,7 @@ rtcblas_status rtcblas_set_stream(rtcblas_handle handle, void *stream)
     RTC_REQUIRE_HANDLE(handle);
     handle->stream.raw = stream;
     handle->slots.current = NULL; /* even the same address may now be another stream */
+    handle->areas.current = NULL;
     return rtcblas_status_success;
 }
 

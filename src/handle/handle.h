@@ -3,6 +3,7 @@
 #define RTC_HANDLE_HANDLE_H
 
 #include "dispatch/modules.h"
+#include "handle/areas.h"
 #include "handle/graph_scratch.h"
 #include "handle/mailbox.h"
 #include "handle/slots.h"
@@ -20,6 +21,7 @@ struct rtcblas_handle_s {
     int64_t batch_scalar_stride;
     struct rtc_dispatcher dispatcher;
     struct rtc_slots slots;
+    struct rtc_areas areas;
     struct rtc_graph_scratch graph_scratch;
     struct rtc_staging staging;
     struct rtc_mailbox mailbox;

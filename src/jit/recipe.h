@@ -4,7 +4,7 @@
 
 #include "backend/backend.h"
 
-#define RTC_MOST_ENTRIES 8
+#define RTC_MOST_ENTRIES 12
 
 /* Starts zeroed, and owns its buffers. The module's text is the defines, abi.h, prelude.h and the
  * files. */

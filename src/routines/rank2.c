@@ -7,8 +7,6 @@
 #include "blas/prepare.h"
 #include "runners.h"
 
-#include <inttypes.h>
-
 enum {
     ALPHA,
     X,
@@ -23,27 +21,6 @@ enum {
 /* Far beyond any memory; it keeps the kernel's 32-bit rows and its divisions exact. */
 #define MOST_ORDER ((int64_t)1 << 21)
 #define MOST_PATCHES ((uint64_t)1 << 41)
-
-static rtcblas_status check_sizes(const rtcblas_arguments *arguments)
-{
-    const rtcblas_operand *operands = arguments->operands;
-    if (arguments->uplo != rtcblas_fill_upper && arguments->uplo != rtcblas_fill_lower)
-        return rtc_fail(rtcblas_status_invalid_value,
-                        "uplo is %d; it takes 121 (upper) or 122 (lower)", (int)arguments->uplo);
-    if (arguments->n < 0)
-        return rtc_fail(rtcblas_status_invalid_size, "n is %" PRId64, arguments->n);
-    if (operands[X].inc == 0 || operands[Y].inc == 0)
-        return rtc_fail(rtcblas_status_invalid_size, "%s is 0", operands[X].inc ? "incy" : "incx");
-    if (operands[A].inc < arguments->n || operands[A].inc < 1)
-        return rtc_fail(rtcblas_status_invalid_size,
-                        "lda is %" PRId64
-                        "; it must be at least 1 and at least n, which is %" PRId64,
-                        operands[A].inc, arguments->n);
-    if (arguments->batch_count < 0)
-        return rtc_fail(rtcblas_status_invalid_size, "batch_count is %" PRId64,
-                        arguments->batch_count);
-    return rtcblas_status_success;
-}
 
 static struct rtc_divisor divisor(uint64_t value)
 {
@@ -84,9 +61,9 @@ static rtcblas_status lay_out(const struct rtc_call *call, size_t element_bytes,
 
 rtcblas_status rtc_rank2(struct rtc_call *call)
 {
-    const rtcblas_arguments *arguments = &call->arguments;
+    const rtcblas_problem *arguments = &call->arguments;
     const rtcblas_operand *operands = arguments->operands;
-    RTC_TRY(check_sizes(arguments));
+    RTC_TRY(rtc_check_sizes(call));
     if (arguments->n == 0 || arguments->batch_count == 0)
         return rtcblas_status_success;
     RTC_TRY(rtc_require_operands(call, ALPHA, ALPHA));

@@ -44,7 +44,7 @@ static rtcblas_status launch_with_staged_params(const struct rtc_call *call, siz
 
 rtcblas_status rtc_rotm(struct rtc_call *call)
 {
-    const rtcblas_arguments *arguments = &call->arguments;
+    const rtcblas_problem *arguments = &call->arguments;
     if (rtc_is_empty(call))
         return rtcblas_status_success;
     RTC_TRY(rtc_require_operands(call, PARAM, PARAM));

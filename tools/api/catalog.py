@@ -3,8 +3,9 @@
 from typing import Iterable, Iterator
 
 from c_text import NOTICE
-from model import ROOT, Access, Operand, Option, Routine, TableError, Type
-from table import ROUTINES, TYPES
+from model import ROOT, Access, Operand, Routine, TableError, Type
+from rows.terms import TYPES
+from table import ROUTINES
 
 REAL_BYTES = {"u8": 1, "f16": 2, "bf16": 2, "f32": 4, "f64": 8}
 ENTRIES = list(dict.fromkeys(name for routine in ROUTINES for name in routine.kernel.entries))
@@ -37,6 +38,7 @@ def operand_row(operand: Operand) -> str:
     inc = f'"{operand.inc}"' if operand.inc else "NULL"
     return (
         f'{{"{operand.name}", {inc}, RTC_SHAPE_{operand.shape.name}, RTC_ROLE_{operand.role.name}, '
+        f"RTC_EXTENT_{operand.rows.name}, RTC_EXTENT_{operand.columns.name}, "
         f"{int(Access.READ in operand.access)}, {int(operand.written)}, "
         f"{int(bool(operand.ex_type))}}}"
     )
@@ -65,8 +67,8 @@ def routine_row(routine: Routine) -> str:
         "types": hex(sum(1 << TYPES.index(chosen) for chosen in routine.types)),
         "when_real": f"rtcblas_routine_{routine.when_real or routine.name}",
         "increments": f"RTC_INCREMENTS_{routine.increments.name}",
-        "has_n": int(Option.N in routine.arguments),
-        "has_uplo": int(Option.UPLO in routine.arguments),
+        "options": f"{{{', '.join(f'RTC_OPTION_{o.name}' for o in routine.options) or 0}}}",
+        "option_count": len(routine.options),
         "operand_count": len(routine.operands),
         "vector_count": len(routine.vectors),
         "first_vector": routine.operands.index(routine.vectors[0]) if routine.vectors else 0,

@@ -1,4 +1,4 @@
-"""What a row of table.py is made of, and the entry points that follow from a row."""
+"""What a row of the table is made of, and the entry points that follow from a row."""
 
 from dataclasses import dataclass, field
 from enum import Enum, Flag, auto
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Iterator, Mapping, Optional, Union
 
 ROOT = Path(__file__).resolve().parents[2]
-MOST_OPERANDS = 5  # of rtcblas_arguments
+MOST_OPERANDS = 5  # of rtcblas_problem
 
 
 class TableError(Exception):
@@ -37,13 +37,29 @@ class Role(Enum):
 
 
 class Shape(Enum):
-    VECTOR = auto()  # n elements in device memory, an increment apart
-    TRIANGLE = auto()  # the uplo part of an n by n matrix in device memory
+    # These are in device memory.
+    VECTOR = auto()  # elements an increment apart
+    ARRAY = auto()  # elements side by side
+    MATRIX = auto()
+    TRIANGLE = auto()  # the uplo part of an n by n matrix
     # The rest follow the pointer mode.
     SCALAR = auto()  # one for the whole batch, or one per item by the handle's stride
     RESULT = auto()  # one per item, side by side
     NUMBER = auto()  # one per item, found as a vector is
     PARAM = auto()  # five per item, found as a vector is
+
+
+class Extent(Enum):
+    """How many rows or columns an operand has. src/blas/extents.h works them out."""
+
+    ONE = auto()
+    M = auto()
+    N = auto()
+    K = auto()
+    N_LESS_ONE = auto()
+    OP_ROWS = auto()  # of the m by n matrix, after trans
+    OP_COLUMNS = auto()
+    ROTATIONS = auto()  # one fewer than m on the left side, or than n on the right
 
 
 class Access(Flag):
@@ -61,6 +77,8 @@ class Operand:
     role: Role
     access: Access
     ex_type: Optional[str] = None  # the datatype argument that follows it in the _ex forms
+    rows: Extent = Extent.N  # or a vector's or an array's length
+    columns: Extent = Extent.N  # of a matrix
 
     @property
     def written(self) -> bool:
@@ -74,7 +92,7 @@ class Operand:
     @property
     def inc(self) -> Optional[str]:
         """The increment or leading dimension that follows it."""
-        prefix = {Shape.VECTOR: "inc", Shape.TRIANGLE: "ld"}.get(self.shape)
+        prefix = {Shape.VECTOR: "inc", Shape.MATRIX: "ld", Shape.TRIANGLE: "ld"}.get(self.shape)
         return prefix + self.name.lower() if prefix else None
 
 
@@ -82,7 +100,14 @@ class Option(Enum):
     """An argument that is no operand."""
 
     UPLO = "uplo"
+    TRANS = "trans"
+    DIAG = "diag"
+    SIDE = "side"
+    PIVOT = "pivot"
+    DIRECT = "direct"
+    M = "m"
     N = "n"
+    K = "k"
     BATCH_COUNT = "batch_count"  # only in the batched forms
     EXECUTION = "execution_type"  # only in the _ex forms
 
@@ -114,12 +139,14 @@ class Kernel:
     entries: tuple[str, ...]
     defines: Mapping[str, int] = field(default_factory=dict)
     walks: bool = False  # whether it is built on walk.h, which is told about the vectors
+    sizer: Optional[str] = None  # the C function that tells how much scratch a call takes
 
 
 @dataclass(frozen=True)
 class Routine:
-    """A row. Its place in the table is its number in rtcblas_routine."""
+    """A row."""
 
+    number: int  # in rtcblas_routine, so it never changes
     name: str
     arguments: tuple[Union[Operand, Option], ...]
     kernel: Kernel
@@ -136,7 +163,16 @@ class Routine:
         return [argument for argument in self.arguments if isinstance(argument, Operand)]
 
     @property
+    def options(self) -> list[Option]:
+        """Those that every form has."""
+        others = (Option.BATCH_COUNT, Option.EXECUTION)
+        return [a for a in self.arguments if isinstance(a, Option) and a not in others]
+
+    @property
     def vectors(self) -> list[Operand]:
+        """Those whose increments a module may have compiled in."""
+        if self.increments is Increments.NONE:
+            return []
         return [operand for operand in self.operands if operand.shape is Shape.VECTOR]
 
     @property
@@ -171,8 +207,9 @@ class Routine:
             yield f"it needs distinct operands, and at most {MOST_OPERANDS}"
         if self.has_entry_points and Option.BATCH_COUNT not in self.arguments:
             yield "it has no batch_count"
-        if len(self.vectors) > 2 or bool(self.vectors) == (self.increments is Increments.NONE):
-            yield f"{self.increments} does not suit its {len(self.vectors)} vectors"
+        places = [self.operands.index(vector) for vector in self.vectors]
+        if self.increments is not Increments.NONE and (not places or places[-1] > places[0] + 1):
+            yield f"{self.increments} needs one vector, or two that are neighbours"
         if self.vectors and Option.N not in self.arguments:
             yield "its vectors have no n"
         if self.ex and Option.EXECUTION not in self.arguments:
@@ -187,6 +224,14 @@ class Routine:
             raise TableError(f"the row of {self.name}: {fault}")
 
 
+def in_order(*rows: Routine) -> list[Routine]:
+    ordered = sorted(rows, key=lambda row: row.number)
+    for place, row in enumerate(ordered):
+        if row.number != place:
+            raise TableError(f"the row of {row.name}: its number should be {place}")
+    return ordered
+
+
 class Form(Enum):
     PLAIN = ""
     BATCHED = "_batched"
@@ -195,6 +240,11 @@ class Form(Enum):
 
 class Kind(Enum):
     FILL = "fill"
+    OPERATION = "operation"
+    DIAGONAL = "diagonal"
+    SIDE = "side"
+    PIVOT = "pivot"
+    DIRECT = "direct"
     INTEGER = "integer"  # a size, increment, leading dimension or count
     STRIDE = "stride"
     DATATYPE = "datatype"
@@ -253,7 +303,12 @@ class EntryPoint:
     def parameters(self) -> list[Parameter]:
         kinds = {
             Option.UPLO: Kind.FILL,
-            Option.N: Kind.INTEGER,
+            Option.TRANS: Kind.OPERATION,
+            Option.DIAG: Kind.DIAGONAL,
+            Option.SIDE: Kind.SIDE,
+            Option.PIVOT: Kind.PIVOT,
+            Option.DIRECT: Kind.DIRECT,
+            **dict.fromkeys((Option.M, Option.N, Option.K), Kind.INTEGER),
             Option.BATCH_COUNT: None if self.form is Form.PLAIN else Kind.INTEGER,
             Option.EXECUTION: None if self.typed else Kind.DATATYPE,
         }
@@ -269,5 +324,5 @@ class EntryPoint:
 def entry_points(routine: Routine) -> list[EntryPoint]:
     """Grouped by form."""
     choices: list[Optional[str]] = [*routine.typed, *([None] if routine.ex else [])]
-    forms = Form if routine.has_entry_points else ()
+    forms = list(Form) if routine.has_entry_points else []
     return [EntryPoint(routine, form, typed) for form in forms for typed in choices]

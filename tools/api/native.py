@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Iterator
 
 from c_text import NOTICE, declare, splice, unformatted, wrap
-from model import EntryPoint, Form, Kind, Option, entry_points
+from model import EntryPoint, Form, Kind, entry_points
 from table import ENTRY_POINTS, ROUTINES
 
 C_TYPES: dict[object, str] = {
@@ -15,6 +15,11 @@ C_TYPES: dict[object, str] = {
     "f32_c": "rtcblas_float_complex",
     "f64_c": "rtcblas_double_complex",
     Kind.FILL: "rtcblas_fill",
+    Kind.OPERATION: "rtcblas_operation",
+    Kind.DIAGONAL: "rtcblas_diagonal",
+    Kind.SIDE: "rtcblas_side",
+    Kind.PIVOT: "rtcblas_pivot",
+    Kind.DIRECT: "rtcblas_direct",
     Kind.INTEGER: "int64_t",
     Kind.STRIDE: "int64_t",
     Kind.DATATYPE: "rtcblas_datatype",
@@ -42,7 +47,7 @@ def type_field(entry: EntryPoint) -> str:
 
 
 def argument_fields(entry: EntryPoint) -> list[str]:
-    options = [o.value for o in (Option.UPLO, Option.N) if o in entry.routine.arguments]
+    options = [option.value for option in entry.routine.options]
     operands = ", ".join(
         f"{{{operand.name}, {operand.inc or 0}, {entry.stride(operand) or 0}}}"
         for operand in entry.routine.operands
@@ -66,8 +71,8 @@ def definition(entry: EntryPoint) -> str:
 def routine_list() -> str:
     includes = sorted(f"#include <rtcblas/{routine.name}.h>\n" for routine in CALLABLE)
     numbers = [
-        f"    rtcblas_routine_{name} = {number}"
-        for number, routine in enumerate(ROUTINES)
+        f"    rtcblas_routine_{name} = {routine.number}"
+        for routine in ROUTINES
         for name in (routine.name, *routine.aliases)
     ]
     body = ",\n".join(numbers)
@@ -86,17 +91,28 @@ def committed_files() -> Iterator[tuple[str, str]]:
     yield "include/rtcblas/routines.h", splice("include/rtcblas/routines.h", routine_list())
 
 
+def declarations(kind: str, functions: dict[str, str], lacking: str) -> str:
+    each = "".join(f"{kind} {name};\n" for name in sorted(set(functions.values())))
+    table = f"extern {kind} *const {kind}s[RTC_ROUTINE_COUNT];"
+    return f"{each}\n/* Null for a routine {lacking}. */\n{table}\n\n"
+
+
+def function_table(kind: str, functions: dict[str, str]) -> str:
+    rows = "".join(f"    [rtcblas_routine_{name}] = {run},\n" for name, run in functions.items())
+    return f"{kind} *const {kind}s[RTC_ROUTINE_COUNT] = {{\n{rows}}};\n\n"
+
+
 def built_files() -> Iterator[tuple[str, str]]:
     functions = {routine.name: f"rtc_{routine.family or routine.name}" for routine in CALLABLE}
+    sizers = {routine.name: routine.kernel.sizer for routine in CALLABLE if routine.kernel.sizer}
     yield "runners.h", (
         f'/* {NOTICE} */\n#include "blas/call.h"\n\n'
-        + "".join(f"rtc_runner {name};\n" for name in sorted(set(functions.values())))
-        + "\n/* Null for a routine with no entry points. */\n"
-        + "extern rtc_runner *const rtc_runners[RTC_ROUTINE_COUNT];\n"
+        + declarations("rtc_runner", functions, "with no entry points")
+        + declarations("rtc_sizer", sizers, "that takes no scratch")
     )
-    rows = "".join(f"    [rtcblas_routine_{name}] = {run},\n" for name, run in functions.items())
     yield "entry_points.c", (
         f'/* {NOTICE} */\n#include "runners.h"\n\n'
-        f"rtc_runner *const rtc_runners[RTC_ROUTINE_COUNT] = {{\n{rows}}};\n\n"
+        + function_table("rtc_runner", functions)
+        + function_table("rtc_sizer", sizers)
         + unformatted("\n".join(map(definition, ENTRY_POINTS)))
     )

@@ -1,0 +1,80 @@
+/* A call's options, and the sizes of its operands that follow from them. */
+#ifndef RTC_BLAS_EXTENTS_H
+#define RTC_BLAS_EXTENTS_H
+
+#include "blas/call.h"
+
+const char *rtc_option_name(enum rtc_option option);
+
+static inline int64_t rtc_option_value(const rtcblas_problem *problem, enum rtc_option option)
+{
+    switch (option) {
+    case RTC_OPTION_UPLO:
+        return (int)problem->uplo;
+    case RTC_OPTION_TRANS:
+        return (int)problem->trans;
+    case RTC_OPTION_DIAG:
+        return (int)problem->diag;
+    case RTC_OPTION_SIDE:
+        return (int)problem->side;
+    case RTC_OPTION_PIVOT:
+        return (int)problem->pivot;
+    case RTC_OPTION_DIRECT:
+        return (int)problem->direct;
+    case RTC_OPTION_M:
+        return problem->m;
+    case RTC_OPTION_K:
+        return problem->k;
+    default:
+        return problem->n;
+    }
+}
+
+static inline int64_t rtc_extent(const rtcblas_problem *problem, enum rtc_extent extent)
+{
+    switch (extent) {
+    case RTC_EXTENT_ONE:
+        return 1;
+    case RTC_EXTENT_M:
+        return problem->m;
+    case RTC_EXTENT_K:
+        return problem->k;
+    case RTC_EXTENT_N_LESS_ONE:
+        return problem->n - 1;
+    case RTC_EXTENT_OP_ROWS:
+        return problem->trans == rtcblas_operation_none ? problem->m : problem->n;
+    case RTC_EXTENT_OP_COLUMNS:
+        return problem->trans == rtcblas_operation_none ? problem->n : problem->m;
+    case RTC_EXTENT_ROTATIONS:
+        return (problem->side == rtcblas_side_left ? problem->m : problem->n) - 1;
+    default:
+        return problem->n;
+    }
+}
+
+static inline bool rtc_is_matrix(const struct rtc_operand_info *info)
+{
+    return info->shape == RTC_SHAPE_MATRIX || info->shape == RTC_SHAPE_TRIANGLE;
+}
+
+/* Of one item of an operand. A vector or an array is one column. */
+static inline int64_t rtc_rows(const struct rtc_call *call, size_t operand)
+{
+    const struct rtc_operand_info *info = &rtc_routine_of(call)->operands[operand];
+    return info->shape <= RTC_SHAPE_TRIANGLE ? rtc_extent(&call->arguments, info->rows) : 1;
+}
+
+static inline int64_t rtc_columns(const struct rtc_call *call, size_t operand)
+{
+    const struct rtc_operand_info *info = &rtc_routine_of(call)->operands[operand];
+    return rtc_is_matrix(info) ? rtc_extent(&call->arguments, info->columns) : 1;
+}
+
+/* Whether batch_count or any of the routine's sizes is 0. */
+bool rtc_has_no_elements(const struct rtc_call *call);
+
+/* Fails with invalid_size if any operand would span more than RTC_MOST_BYTES. It needs the type,
+ * and sizes that are not negative. */
+rtcblas_status rtc_check_extents(const struct rtc_call *call);
+
+#endif
