@@ -72,8 +72,10 @@ RTC_FN real_t load_real(const union rtc_scalar *scalar, rtc_u32 by_value, rtc_u3
                         rtc_i64 item, int k)
 {
     scalar_t value = scalar->RTC_BY_VALUE[k];
-    if (!by_value)
+    if (!by_value) {
         value = ((const scalar_t *)global_pointer(item_address(scalar->at, indirect, item)))[k];
+        keep_load_in_branch();
+    }
     return widen_scalar(value);
 }
 

@@ -98,7 +98,6 @@ RTC_FN void keep_least(rtc_u64 *least, rtc_u64 value)
 #define RTC_SHARED __shared__
 #define RTC_UNROLL _Pragma("unroll")
 #define RTC_NO_UNROLL _Pragma("unroll 1")
-#define RTC_UNROLL_STEP RTC_UNROLL
 #define RTC_BLOCK_BITS RTC_GPU_BLOCK_BITS
 #define RTC_RUN 1
 
@@ -107,6 +106,13 @@ RTC_FN void keep_least(rtc_u64 *least, rtc_u64 value)
 #define RTC_BLOCK_Y ((rtc_u32)blockIdx.y)
 #define RTC_GRID_X ((rtc_u32)gridDim.x)
 #define RTC_GRID_Y ((rtc_u32)gridDim.y)
+
+/* LLVM 15 would unroll a step in part before it knows the count, and then keep packs in memory. */
+#if defined(RTC_BACKEND_HIP)
+#define RTC_UNROLL_STEP _Pragma("clang loop unroll(full)")
+#else
+#define RTC_UNROLL_STEP RTC_UNROLL
+#endif
 
 /* `blocks` is how many should fit on a multiprocessor, or 0 for no opinion. Left alone, NVIDIA's
  * compiler saves registers by issuing loads one after another; AMD's needs no telling. */
@@ -295,6 +301,14 @@ RTC_FN rtc_u32 recomputed(rtc_u32 value)
     asm volatile("" : "+r"(value));
 #endif
     return value;
+}
+
+/* ROCm 7 would merge a load of global memory with one of an argument into a flat_load. */
+RTC_FN void keep_load_in_branch(void)
+{
+#if defined(RTC_BACKEND_HIP)
+    asm volatile("");
+#endif
 }
 
 RTC_FN rtc_u64 high_product(rtc_u64 a, rtc_u64 b)
