@@ -4,7 +4,8 @@ import unittest
 from dataclasses import replace
 
 import table
-from model import Increments, Option, TableError
+from model import Option, TableError, in_order
+from rows.terms import ALPHA, X, vector
 
 AXPY = next(row for row in table.ROUTINES if row.name == "axpy")
 
@@ -32,8 +33,8 @@ class Rows(unittest.TestCase):
 
     def test_arguments(self):
         self.assert_refused("'incz' is neither", arguments=(*AXPY.arguments, "incz"))
-        self.assert_refused("distinct operands", arguments=(*AXPY.arguments, table.ALPHA))
-        extra = [replace(table.ALPHA, name=f"alpha{i}") for i in range(9)]
+        self.assert_refused("distinct operands", arguments=(*AXPY.arguments, ALPHA))
+        extra = [replace(ALPHA, name=f"alpha{i}") for i in range(9)]
         self.assert_refused("at most", arguments=(*AXPY.arguments, *extra))
         self.assert_refused("no batch_count", arguments=without(Option.BATCH_COUNT))
         self.assert_refused(r"\bn\b", arguments=without(Option.N))
@@ -41,9 +42,15 @@ class Rows(unittest.TestCase):
 
     def test_types_and_increments(self):
         self.assert_refused("no types", typed={}, ex=())
-        self.assert_refused("does not suit its 2 vectors", increments=Increments.NONE)
-        untyped = tuple(replace(a, ex_type=None) if a is table.X else a for a in AXPY.arguments)
+        self.assert_refused("needs one vector, or two", arguments=(vector("w", X.access),
+                                                                   *AXPY.arguments))
+        untyped = tuple(replace(a, ex_type=None) if a is X else a for a in AXPY.arguments)
         self.assert_refused("each vector's datatype", arguments=untyped)
+
+    def test_a_number_that_is_taken_or_skips_one(self):
+        for number in (AXPY.number, len(table.ROUTINES) + 1):
+            with self.assertRaisesRegex(TableError, "its number should be"):
+                in_order(*table.ROUTINES, replace(AXPY, number=number))
 
 
 if __name__ == "__main__":
