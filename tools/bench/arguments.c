@@ -14,12 +14,18 @@ bool only_reads(const struct routine *routine)
     return count_arguments(routine, RESULT) + count_arguments(routine, INDEX) > 0;
 }
 
+bool has_matrix(const struct routine *routine)
+{
+    return count_arguments(routine, TRIANGLE) + count_arguments(routine, MATRIX) > 0;
+}
+
 struct format format_of(const struct argument *argument, enum type type)
 {
     if (argument->kind == INDEX)
         return (struct format){DOUBLE, 1}; /* as wide as an int64_t */
-    struct format format = argument->kind == SCALAR || argument->kind == RESULT ? types[type].scalar
-                                                                                : types[type].data;
+    const bool is_scalar =
+        argument->kind == SCALAR || argument->kind == RESULT || argument->is_wide;
+    struct format format = is_scalar ? types[type].scalar : types[type].data;
     format.width = argument->is_real ? 1 : format.width;
     return format;
 }

@@ -7,6 +7,7 @@
 
 #include <rtcblas/rtcblas.h>
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -80,17 +81,28 @@ double data_value(enum real real, int operand, uint64_t index);
 struct argument {
     enum kind {
         NO_MORE,
-        LENGTH,
+        ROWS,   /* m */
+        LENGTH, /* n */
         UPLO,
+        TRANS,
+        DIAG,
         SCALAR, /* on the host; the same for every item */
         VECTOR, /* the first is x and the second y */
         TRIANGLE,
+        MATRIX,
         NUMBERS, /* a few on the device for each item, as rotmg's */
         RESULT,
         INDEX /* a result that is an integer */
     } kind;
-    int moves;       /* how often each element is read or written; for NUMBERS, all together */
-    bool is_real;    /* even beside complex data */
+    int moves;    /* how often each element is read or written; for NUMBERS, all together */
+    bool is_real; /* even beside complex data */
+    bool is_wide; /* a vector in the scalars' type */
+    enum extent {
+        OF_N,
+        OF_M,
+        OP_ROWS, /* of the matrix, after trans */
+        OP_COLUMNS
+    } length;        /* of a VECTOR */
     int count;       /* of NUMBERS */
     double value[5]; /* of a real SCALAR */
     double complex_value[2];
@@ -116,6 +128,7 @@ struct routine {
     rtcblas_status (*plant)(const struct problem *problem, int64_t item);
     bool forwards_only; /* a negative increment does nothing */
     bool plain_only;
+    bool in_place; /* x is replaced by a triangle's product or solution, so A is kept near -I */
 };
 
 extern const struct routine routines[];
@@ -127,6 +140,7 @@ const struct routine *find_routine(const char *name);
 /* arguments.c */
 int count_arguments(const struct routine *routine, enum kind kind);
 bool only_reads(const struct routine *routine);
+bool has_matrix(const struct routine *routine);
 struct format format_of(const struct argument *argument, enum type type);
 
 /* cases.c */
@@ -136,15 +150,22 @@ enum form {
     POINTERS
 };
 
+enum operation {
+    AS_IT_IS,
+    TRANSPOSED,
+    CONJUGATED /* and transposed */
+};
+
 struct bench_case {
     const struct routine *routine;
     enum type type;
-    int64_t n;
+    int64_t n, m;
     int64_t incx, incy, batch; /* 0 means 1 */
     enum form form;
     int64_t shift_x, shift_y; /* elements past an aligned address */
-    int64_t padding;          /* lda - n */
-    bool lower, host_result;
+    int64_t padding;          /* lda less the rows */
+    enum operation trans;
+    bool lower, unit, host_result;
     bool graph; /* the calls are captured, and the graph is replayed */
     bool cold;  /* each call finds its operands outside the caches */
     /* The calls take turns on this many streams, after one call on each of so many others. */
@@ -160,6 +181,9 @@ struct text {
 
 /* Such as "scnrm2", or "nrm2_ex". */
 const char *blas_name(const struct bench_case *c);
+bool is_ex(const struct bench_case *c);
+/* Of a vector or a matrix. */
+int64_t rows_of(const struct bench_case *c, const struct argument *argument);
 bool needs_streams(const struct bench_case *c);
 struct text describe_case(const struct bench_case *c);
 /* Reads what describe_case writes. */
@@ -202,6 +226,7 @@ struct problem {
     struct operand {
         struct format format;
         char *data, *pointers;
+        int64_t rows;   /* or a vector's length */
         int64_t inc;    /* or lda */
         int64_t stride; /* elements per item */
         size_t step;    /* bytes from one copy to the next */
@@ -219,8 +244,15 @@ rtcblas_status device_open(struct device *device);
 rtcblas_status device_close(struct device *device);
 /* The problem lasts until the device's next one, and must not be moved. */
 rtcblas_status problem_create(struct device *device, struct bench_case c, struct problem *problem);
-/* Each of these two waits. The first puts the initial data back. */
+/* With `in_place`, A's diagonal holds -1, and the rest is its initial values times this. */
+static inline double off_diagonal_scale(const struct problem *problem)
+{
+    return ldexp(1, -5 - ilogb((double)problem->c.n));
+}
+/* Each of these three waits. The first puts the initial data back, and the second all but the
+ * matrices. */
 rtcblas_status problem_reset(const struct problem *problem);
+rtcblas_status problem_refresh(const struct problem *problem);
 rtcblas_status flush_caches(const struct problem *problem);
 
 /* libraries.c */
@@ -235,10 +267,11 @@ struct library { /* NOLINT(clang-analyzer-optin.performance.Padding): there are 
     } convention;
     rtcblas_backend backend; /* that it is a peer on */
     const char *files[5], *root_variable, *default_root;
-    const char *prefix, *suffix, *ex_suffix;
+    const char *prefix, *suffixes[POINTERS + 1], *ex_suffix; /* null for a form that it lacks */
     bool capitals;
     const char *create, *destroy, *set_stream, *set_pointer_mode, *set_workspace;
-    int upper, lower, datatypes[REAL_COUNT], unsupported;
+    int upper, lower, operations[CONJUGATED + 1], non_unit, unit, datatypes[REAL_COUNT],
+        unsupported;
     bool graphs_only, gives_squares;
     void *symbols, *handle; /* once loaded; the handle stays on the null stream */
 };
@@ -282,11 +315,15 @@ rtcblas_status call_on(const struct call *call, int copy);
 
 /* checks.c */
 checker check_nrm2, check_asum, check_dot, check_dotc, check_extreme, check_axpy, check_scal,
-    check_copy, check_swap, check_rot, check_rotm, check_rotg, check_rotmg, check_her2, check_syr2;
+    check_copy, check_swap, check_rot, check_rotm, check_rotg, check_rotmg;
 rtcblas_status plant_largest(const struct problem *problem, int64_t item);
 rtcblas_status plant_smallest(const struct problem *problem, int64_t item);
 rtcblas_status plant_all(const struct problem *problem);
 rtcblas_status check_all(const struct problem *problem, const struct library *library);
+
+/* matrix_checks.c */
+checker check_her2, check_syr2, check_rank1, check_conjugated_rank1, check_gemv, check_symv,
+    check_hemv, check_trmv, check_trsv;
 
 /* runtime.c: the streams and graphs of CUDA's driver or HIP's runtime. */
 rtcblas_status runtime_load(const rtcblas_device_info *info);

@@ -37,7 +37,7 @@ static void add_integer(struct call *call, int64_t value)
 /* Only the _ex calls take types, and they are timed on real data. */
 static void add_type(struct call *call, enum real real)
 {
-    if (!types[call->problem->c.type].prefix)
+    if (is_ex(&call->problem->c))
         add_integer(call, call->library->datatypes[real]);
 }
 
@@ -45,8 +45,8 @@ static void add_data(struct call *call, enum kind kind, const struct operand *op
 {
     const struct bench_case *c = &call->problem->c;
     /* The peers' nrm2 does nothing for a negative increment, so it gets the same work forwards. */
-    const bool forwards =
-        call->library->convention != NATIVE && count_arguments(c->routine, VECTOR) == 1;
+    const bool forwards = call->library->convention != NATIVE && only_reads(c->routine) &&
+                          count_arguments(c->routine, VECTOR) == 1;
     if (c->form == POINTERS)
         add_pointer(call, operand->pointers, (size_t)c->batch * sizeof(void *));
     else
@@ -71,11 +71,20 @@ rtcblas_status call_prepare(const struct library *library, void *handle,
     for (const struct argument *argument = c->routine->arguments; argument->kind; argument++) {
         const struct operand *operand = &problem->operands[argument - c->routine->arguments];
         switch (argument->kind) {
+        case ROWS:
+            add_integer(call, c->m);
+            break;
         case LENGTH:
             add_integer(call, c->n);
             break;
         case UPLO: /* Fortran reads the character from the integer's first byte */
             add_integer(call, c->lower ? library->lower : library->upper);
+            break;
+        case TRANS:
+            add_integer(call, library->operations[c->trans]);
+            break;
+        case DIAG:
+            add_integer(call, c->unit ? library->unit : library->non_unit);
             break;
         case SCALAR: /* neighbours share one type */
             add_pointer(call, operand->data, 0);
@@ -84,6 +93,7 @@ rtcblas_status call_prepare(const struct library *library, void *handle,
             break;
         case VECTOR:
         case TRIANGLE:
+        case MATRIX:
         case NUMBERS:
             add_data(call, argument->kind, operand);
             break;
@@ -102,8 +112,9 @@ rtcblas_status call_prepare(const struct library *library, void *handle,
     if (c->form != PLAIN && !only_reads(c->routine))
         add_integer(call, c->batch);
     add_type(call, types[c->type].scalar.real == DOUBLE ? DOUBLE : SINGLE); /* of the execution */
-    if (is_fortran && count_arguments(c->routine, UPLO))
-        add_pointer(call, (void *)1, 0); /* the character's length */
+    for (enum kind option = UPLO; is_fortran && option <= DIAG; option++)
+        if (count_arguments(c->routine, option))
+            add_pointer(call, (void *)1, 0); /* the character's length */
     return library_prepare(library, handle, problem);
 }
 

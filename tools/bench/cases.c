@@ -14,6 +14,18 @@ const char *blas_name(const struct bench_case *c)
     return c->routine->names[c->type];
 }
 
+bool is_ex(const struct bench_case *c)
+{
+    return strstr(blas_name(c), "_ex") != NULL;
+}
+
+int64_t rows_of(const struct bench_case *c, const struct argument *argument)
+{
+    const enum extent of_m = c->trans ? OP_COLUMNS : OP_ROWS;
+    return argument->kind == MATRIX || argument->length == OF_M || argument->length == of_m ? c->m
+                                                                                            : c->n;
+}
+
 bool needs_streams(const struct bench_case *c)
 {
     return c->graph || c->streams || c->past_streams || c->new_streams;
@@ -25,7 +37,11 @@ double bytes_needed(const struct bench_case *c)
     const double n = (double)c->n;
     double bytes = 0;
     for (const struct argument *a = c->routine->arguments; a->kind; a++) {
-        const double elements = a->kind == VECTOR ? n : a->kind == TRIANGLE ? n * (n + 1) / 2 : 1;
+        const double rows = (double)rows_of(c, a);
+        const double elements = a->kind == VECTOR     ? rows
+                                : a->kind == MATRIX   ? rows * n
+                                : a->kind == TRIANGLE ? n * (n + 1) / 2
+                                                      : 1;
         bytes += elements * a->moves * (double)bytes_of(format_of(a, c->type));
     }
     return bytes * (double)(c->batch ? c->batch : 1);
@@ -48,7 +64,8 @@ struct text describe_case(const struct bench_case *c)
     const int64_t shift_y = has_y ? c->shift_y : c->shift_x;
     struct text text = {""};
     add_if(true, &text, "%s", blas_name(c));
-    add_if(!types[c->type].prefix, &text, " %s", types[c->type].name);
+    add_if(is_ex(c), &text, " %s", types[c->type].name);
+    add_if(count_arguments(c->routine, ROWS), &text, " m=%" PRId64, c->m);
     add_if(count_arguments(c->routine, LENGTH), &text, " n=%" PRId64, c->n);
     add_if(c->form != PLAIN, &text, " %s=%" PRId64, c->form == STRIDED ? "strided" : "pointers",
            c->batch);
@@ -59,6 +76,8 @@ struct text describe_case(const struct bench_case *c)
     else
         add_if(c->shift_x || shift_y, &text, " shift=%" PRId64 "/%" PRId64, c->shift_x, shift_y);
     add_if(c->lower, &text, " lower");
+    add_if(c->trans, &text, c->trans == TRANSPOSED ? " trans" : " conj-trans");
+    add_if(c->unit, &text, " unit");
     add_if(c->padding, &text, " odd-lda");
     add_if(c->host_result, &text, " host-result");
     add_if(c->graph, &text, " graph");
@@ -101,11 +120,8 @@ static bool read_word(const char *word, struct bench_case *c)
     const struct {
         const char *word;
         bool *flag;
-    } flags[] = {{"lower", &c->lower},
-                 {"host-result", &c->host_result},
-                 {"graph", &c->graph},
-                 {"cold", &c->cold},
-                 {"new-streams", &c->new_streams}};
+    } flags[] = {{"lower", &c->lower}, {"unit", &c->unit}, {"host-result", &c->host_result},
+                 {"graph", &c->graph}, {"cold", &c->cold}, {"new-streams", &c->new_streams}};
     for (size_t i = 0; i < COUNT(flags); i++)
         if (strcmp(word, flags[i].word) == 0) {
             *flags[i].flag = true;
@@ -115,7 +131,11 @@ static bool read_word(const char *word, struct bench_case *c)
            : strcmp(word, "x-unaligned") == 0 ? "shift=1/0"
            : strcmp(word, "odd-lda") == 0     ? "padding=1"
                                               : word;
-    if (read_setting(word, "strided=", 1, &c->batch, NULL))
+    if (strcmp(word, "trans") == 0)
+        c->trans = TRANSPOSED;
+    else if (strcmp(word, "conj-trans") == 0)
+        c->trans = CONJUGATED;
+    else if (read_setting(word, "strided=", 1, &c->batch, NULL))
         c->form = STRIDED;
     else if (read_setting(word, "pointers=", 1, &c->batch, NULL))
         c->form = POINTERS;
@@ -123,6 +143,7 @@ static bool read_word(const char *word, struct bench_case *c)
         return c->incx && c->incy;
     else
         return read_setting(word, "n=", 1, &c->n, NULL) ||
+               read_setting(word, "m=", 1, &c->m, NULL) ||
                read_setting(word, "shift=", 0, &c->shift_x, &c->shift_y) ||
                (read_setting(word, "padding=", 1, &c->padding, NULL) && c->padding == 1) ||
                read_setting(word, "streams=", 1, &c->streams, NULL) ||
@@ -139,7 +160,7 @@ static rtcblas_status read_routine(char **rest, struct bench_case *c)
             if (!blas_name(c))
                 continue;
             const bool same = strcmp(name, blas_name(c)) == 0;
-            if (same && types[c->type].prefix)
+            if (same && !is_ex(c))
                 return rtcblas_status_success;
             if (!same && strcmp(name, c->routine->name) != 0)
                 continue;
@@ -156,13 +177,18 @@ static rtcblas_status read_routine(char **rest, struct bench_case *c)
 /* Why the case cannot be timed, or null. */
 static const char *objection(const struct bench_case *c)
 {
-    const double reach = (double)c->n + (double)c->shift_x + (double)c->shift_y + 1;
+    const double reach =
+        (double)(c->m > c->n ? c->m : c->n) + (double)c->shift_x + (double)c->shift_y + 1;
     const double widest = 1 + (double)llabs(c->incx) + (double)llabs(c->incy) +
-                          count_arguments(c->routine, TRIANGLE) * reach;
+                          has_matrix(c->routine) * fmin((double)c->m, (double)c->n);
     if (c->n == 0)
         return "it needs a length, such as n=2^20";
     if (16 * reach * widest * ((double)c->batch + 1) > MOST_BYTES)
         return "no memory holds that much";
+    if ((c->trans && !count_arguments(c->routine, TRANS)) ||
+        (c->unit && !count_arguments(c->routine, DIAG)) ||
+        (c->m != c->n && !count_arguments(c->routine, ROWS)))
+        return "the routine has no such argument";
     if (c->routine->forwards_only && c->incx < 0)
         return "the routine does nothing with a negative increment";
     if (c->form != PLAIN && c->routine->plain_only)
@@ -188,6 +214,7 @@ rtcblas_status parse_case(const char *text, struct bench_case *c)
         if (!read_word(word, c))
             return fail(invalid_value, "cannot use \"%s\" in a case; see --help", word);
     c->n = count_arguments(c->routine, LENGTH) ? c->n : 1;
+    c->m = c->m ? c->m : c->n;
     const char *why = objection(c);
     return why ? fail(invalid_value, "cannot time \"%s\": %s", text, why) : rtcblas_status_success;
 }

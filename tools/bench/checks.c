@@ -1,16 +1,10 @@
 /* Checks a call's results at both ends and at places spread between, against the definitions.
  * Operands are named by their positions in the routine's row. */
-#include "bench.h"
+#include "values.h"
 
-#include <complex.h>
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define GOLDEN_RATIO 0.6180339887498949
-
-typedef double complex number;
 
 /* 0, count - 1, and then points that fill the range evenly. */
 static int64_t pick(int sample, int64_t count)
@@ -20,14 +14,20 @@ static int64_t pick(int sample, int64_t count)
 
 static int count_samples(const struct problem *p)
 {
+    if (has_matrix(p->c.routine) && p->c.m + p->c.n > 1 << 16) /* each may sum a long row */
+        return 5;
     return !only_reads(p->c.routine) ? 24 : p->c.batch > 1 ? 4 : 1;
 }
 
 rtcblas_status check_all(const struct problem *p, const struct library *library)
 {
+    int64_t rows = 1; /* of the output, which is the last vector or matrix */
+    for (int i = 0; i < MOST_ARGUMENTS; i++)
+        if (p->c.routine->arguments[i].kind >= VECTOR && p->c.routine->arguments[i].kind <= MATRIX)
+            rows = p->operands[i].rows;
     for (int sample = 0; sample < count_samples(p); sample++)
         TRY(p->c.routine->check(p, (struct sample){library, pick(sample, p->c.batch),
-                                                   pick(sample, p->c.n),
+                                                   pick(sample, rows),
                                                    pick(sample * sample, p->c.n)}));
     return rtcblas_status_success;
 }
@@ -37,81 +37,6 @@ rtcblas_status plant_all(const struct problem *p)
     for (int sample = 0; p->c.routine->plant && sample < count_samples(p); sample++)
         TRY(p->c.routine->plant(p, pick(sample, p->c.batch)));
     return rtcblas_status_success;
-}
-
-struct place {
-    int operand;
-    int64_t at; /* in elements */
-};
-
-static struct place offset(const struct problem *p, int operand, int64_t item, int64_t elements)
-{
-    return (struct place){operand, item * p->operands[operand].stride + elements};
-}
-
-static struct place element(const struct problem *p, int vector, int64_t item, int64_t i)
-{
-    const int64_t inc = p->operands[vector].inc;
-    return offset(p, vector, item, (inc < 0 ? p->c.n - 1 - i : i) * llabs(inc));
-}
-
-static char *address(const struct problem *p, struct place place)
-{
-    const struct operand *operand = &p->operands[place.operand];
-    return operand->data + (size_t)place.at * bytes_of(operand->format);
-}
-
-static number before(const struct problem *p, struct place place)
-{
-    const uint64_t at = (uint64_t)place.at;
-    const struct format format = p->operands[place.operand].format;
-    if (format.width == 1)
-        return data_value(format.real, place.operand, at);
-    return data_value(format.real, place.operand, 2 * at) +
-           data_value(format.real, place.operand, 2 * at + 1) * I;
-}
-
-static number decode(struct format format, const void *bytes)
-{
-    return read_real(format.real, bytes, 0) +
-           (format.width == 2 ? read_real(format.real, bytes, 1) * I : 0);
-}
-
-static number scalar(const struct problem *p, int operand)
-{
-    return decode(p->operands[operand].format, p->operands[operand].host);
-}
-
-static rtcblas_status fetch(const struct problem *p, struct place place, void *bytes)
-{
-    const struct operand *operand = &p->operands[place.operand];
-    if (operand->step)
-        return rtcblas_download(p->device->handle, bytes, address(p, place),
-                                bytes_of(operand->format));
-    memcpy(bytes, operand->host, bytes_of(operand->format));
-    return rtcblas_status_success;
-}
-
-/* A failed download gives a NaN, which fails its comparison. */
-static number after(const struct problem *p, struct place place)
-{
-    double bytes[2];
-    return fetch(p, place, bytes) ? NAN : decode(p->operands[place.operand].format, bytes);
-}
-
-static rtcblas_status compare(number got, number wanted, double tolerance)
-{
-    if (cabs(got - wanted) <= tolerance)
-        return rtcblas_status_success;
-    return fail(internal_error, "wrong result: %.17g%+.17gi, not %.17g%+.17gi", creal(got),
-                cimag(got), creal(wanted), cimag(wanted));
-}
-
-/* The spacing of numbers as large as `size`, at most. */
-static double ulp(const struct problem *p, int operand, double size)
-{
-    const enum real real = p->operands[operand].format.real;
-    return fmax(reals[real].epsilon * size, real == HALF ? 0x1p-24 : 0);
 }
 
 /* That the place holds a * x + b * y. */
@@ -195,33 +120,6 @@ rtcblas_status check_rotmg(const struct problem *p, struct sample s)
     TRY(compare(new_x1, h11 * x1 + h12 * y1, 16 * ulp(p, 0, cabs(new_x1))));
     return compare(after(p, offset(p, 0, s.item, 0)) * new_x1 * new_x1, norm,
                    16 * ulp(p, 0, cabs(norm)));
-}
-
-static rtcblas_status expect_rank2(const struct problem *p, struct sample s, bool hermitian)
-{
-    const int64_t i = s.i, j = s.j;
-    const struct place a = offset(p, 5, s.item, i + j * p->operands[5].inc);
-    const number alpha = scalar(p, 2);
-    const number x_i = before(p, element(p, 3, s.item, i)),
-                 x_j = before(p, element(p, 3, s.item, j));
-    const number y_i = before(p, element(p, 4, s.item, i)),
-                 y_j = before(p, element(p, 4, s.item, j));
-    number wanted = before(p, a);
-    if (p->c.lower ? i >= j : i <= j)
-        wanted += hermitian ? alpha * x_i * conj(y_j) + conj(alpha) * y_i * conj(x_j)
-                            : alpha * (x_i * y_j + y_i * x_j);
-    return compare(after(p, a), hermitian && i == j ? creal(wanted) : wanted,
-                   8 * ulp(p, 5, fmax(cabs(wanted), 1)));
-}
-
-rtcblas_status check_her2(const struct problem *p, struct sample s)
-{
-    return expect_rank2(p, s, true);
-}
-
-rtcblas_status check_syr2(const struct problem *p, struct sample s)
-{
-    return expect_rank2(p, s, false);
 }
 
 enum term {

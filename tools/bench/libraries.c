@@ -7,38 +7,44 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ROCBLAS_NUMBERS                                                                    \
+#define ROCBLAS_SPELLING                                                                   \
     .upper = rtcblas_fill_upper, .lower = rtcblas_fill_lower,                              \
+    .operations = {rtcblas_operation_none, rtcblas_operation_transpose,                    \
+                   rtcblas_operation_conjugate_transpose},                                 \
+    .non_unit = rtcblas_diagonal_non_unit, .unit = rtcblas_diagonal_unit,                  \
+    .suffixes = {"", "_strided_batched", "_batched"}, .ex_suffix = "_ex",                  \
     .datatypes = {rtcblas_datatype_f16_r, rtcblas_datatype_bf16_r, rtcblas_datatype_f32_r, \
                   rtcblas_datatype_f64_r}
 
 /* clang-format off */
 static struct library ours = {
-    "rtcblas", NATIVE, .prefix = "rtcblas_", .suffix = "", .ex_suffix = "_ex",
+    "rtcblas", NATIVE, .prefix = "rtcblas_",
     .create = "rtcblas_create", .destroy = "rtcblas_destroy", .set_stream = "rtcblas_set_stream",
-    .set_pointer_mode = "rtcblas_set_pointer_mode", ROCBLAS_NUMBERS};
+    .set_pointer_mode = "rtcblas_set_pointer_mode", ROCBLAS_SPELLING};
 
 static struct library peers[] = {
     {"rocBLAS", VENDOR, rtcblas_backend_hip,
      {"librocblas.so.5", "librocblas.so.4", "librocblas.so.3", "librocblas.so.0"},
-     "ROCM_PATH", "/opt/rocm", .prefix = "rocblas_", .suffix = "", .ex_suffix = "_ex",
+     "ROCM_PATH", "/opt/rocm", .prefix = "rocblas_",
      .create = "rocblas_create_handle", .destroy = "rocblas_destroy_handle",
      .set_stream = "rocblas_set_stream", .set_pointer_mode = "rocblas_set_pointer_mode",
      .set_workspace = "rocblas_set_workspace",
-     ROCBLAS_NUMBERS, .unsupported = rtcblas_status_not_implemented},
+     ROCBLAS_SPELLING, .unsupported = rtcblas_status_not_implemented},
     {"cuBLAS", VENDOR, rtcblas_backend_cuda, {"libcublas.so.13", "libcublas.so.12"},
      "CUDA_HOME", "/usr/local/cuda",
-     .prefix = "cublas", .suffix = "_v2", .ex_suffix = "Ex", .capitals = true,
+     .prefix = "cublas", .suffixes = {"_v2", "StridedBatched", "Batched"}, .ex_suffix = "Ex",
+     .capitals = true, .operations = {0, 1, 2}, .non_unit = 0, .unit = 1,
      .create = "cublasCreate_v2", .destroy = "cublasDestroy_v2", .set_stream = "cublasSetStream_v2",
      .set_pointer_mode = "cublasSetPointerMode_v2", .set_workspace = "cublasSetWorkspace_v2",
      .upper = 1, .lower = 0, .datatypes = {2, 14, 0, 1}, .unsupported = 15},
     {"CUB", VENDOR, rtcblas_backend_cuda, {"rtc-bench-cub.so"},
-     .prefix = "cub_", .suffix = "", .ex_suffix = "_ex",
+     .prefix = "cub_", .suffixes = {""}, .ex_suffix = "_ex",
      .create = "cub_create", .destroy = "cub_destroy", .set_stream = "cub_set_stream",
      .unsupported = -1, .graphs_only = true, .gives_squares = true},
     {"OpenBLAS", FORTRAN, rtcblas_backend_cpu, {"libopenblas.so.0"},
      "OPENBLAS_ROOT", "/opt/OpenBLAS",
-     .prefix = "", .suffix = "_", .ex_suffix = "_ex", .upper = 'U', .lower = 'L'},
+     .prefix = "", .suffixes = {"_"}, .ex_suffix = "_ex", .upper = 'U', .lower = 'L',
+     .operations = {'N', 'T', 'C'}, .non_unit = 'N', .unit = 'U'},
 };
 /* clang-format on */
 
@@ -87,20 +93,26 @@ struct library *our_library(const struct device *device)
 
 any_function find_case(const struct library *library, const struct bench_case *c)
 {
-    static const char *const forms[] = {"", "_strided_batched", "_batched"};
-    const bool is_ex = !types[c->type].prefix;
-    const bool fits_int = c->n < INT_MAX && llabs(c->incx) < INT_MAX && llabs(c->incy) < INT_MAX;
+    const char *suffix = library->suffixes[c->form];
+    const bool fits_int = c->m < INT_MAX && c->n < INT_MAX && c->batch < INT_MAX &&
+                          llabs(c->incx) < INT_MAX && llabs(c->incy) < INT_MAX;
+    const bool is_compared = fits_int && (c->form == PLAIN || has_matrix(c->routine));
     struct text name;
-    if (library->convention != NATIVE && (c->form != PLAIN || !fits_int))
+    if (!suffix || (library->convention != NATIVE && !is_compared))
         return NULL;
     if (library->graphs_only && !c->graph)
         return NULL;
-    (void)snprintf(name.text, sizeof name.text, "%s%s%s%s", library->prefix,
-                   is_ex ? c->routine->name : blas_name(c), forms[c->form],
-                   is_ex ? library->ex_suffix : library->suffix);
+    if (is_ex(c))
+        (void)snprintf(name.text, sizeof name.text, "%s%s%s%s", library->prefix, c->routine->name,
+                       c->form == PLAIN ? "" : suffix, library->ex_suffix);
+    else
+        (void)snprintf(name.text, sizeof name.text, "%s%s%s", library->prefix, blas_name(c),
+                       suffix);
+    /* As in cublasSgemv, and cublasHSHgemv. */
+    const int capitals = !library->capitals ? 0 : types[c->type].prefix || is_ex(c) ? 1 : 3;
     char *first = &name.text[strlen(library->prefix)];
-    if (library->capitals)
-        *first = (char)toupper((unsigned char)*first);
+    for (int i = 0; i < capitals; i++)
+        first[i] = (char)toupper((unsigned char)first[i]);
     return find_function(library->symbols, name.text);
 }
 

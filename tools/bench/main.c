@@ -19,6 +19,7 @@ static void print_help(void)
     printf("  --case TEXT     run one case, written as the table shows it:\n"
            "      saxpy n=2^20   or   axpy f16 n=1000 inc=1/-1 shift=3/0 strided=64\n"
            "      Other words: pointers=COUNT, unaligned, x-unaligned, lower, odd-lda,\n"
+           "      m=ROWS, trans, conj-trans, unit (diagonal),\n"
            "      host-result, graph, cold (out of the cache), streams=COUNT (in turn),\n"
            "      new-streams (one a call), after=COUNT (short-lived streams)\n"
            "  --routine LIST  only these, by names such as isamax or these:\n     ");

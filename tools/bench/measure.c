@@ -6,6 +6,7 @@
 
 #define MOST_ROUNDS 11
 #define MOST_CALLS_PER_RUN 20000
+#define MOST_CALLS_IN_PLACE 1000 /* which may grow x by 2^60 or so */
 #define LONG_CALL 1e-4      /* seconds; a short run of these would show the wait that ends it */
 #define CALLS_PER_GRAPH 128 /* unless the case is cold: then one for each copy */
 
@@ -90,8 +91,8 @@ static rtcblas_status time_run(const struct contender *who, double *each)
 {
     const struct problem *problem = who->call.problem;
     const int calls = who->passes * calls_per_pass(problem);
-    if (needs_fresh_data(problem))
-        TRY(problem_reset(problem));
+    if (needs_fresh_data(problem) || problem->c.routine->in_place)
+        TRY(problem_refresh(problem));
     if (problem->c.cold)
         TRY(flush_caches(problem));
     const double start = seconds_now();
@@ -152,8 +153,9 @@ static rtcblas_status prepare(struct contender *who, enum effort effort, struct 
     /* A second pass would find a few small copies in the cache. */
     const bool fits_cache = problem->c.cold && problem->copies * bytes_needed(&problem->c) <
                                                    (double)problem->device->flush_bytes;
+    const int most_calls = problem->c.routine->in_place ? MOST_CALLS_IN_PLACE : MOST_CALLS_PER_RUN;
     const int most_passes =
-        fits_cache || needs_fresh_data(problem) ? 1 : MOST_CALLS_PER_RUN / calls_per_pass(problem);
+        fits_cache || needs_fresh_data(problem) ? 1 : most_calls / calls_per_pass(problem);
     TRY(problem_reset(problem));
     const double start = seconds_now();
     TRY(queue_calls(who, 1));

@@ -15,6 +15,7 @@ rtc_bench = executable(
     'checks.c',
     'libraries.c',
     'main.c',
+    'matrix_checks.c',
     'measure.c',
     'numbers.c',
     'problem.c',

@@ -60,13 +60,58 @@ static rtcblas_status fill(const struct problem *problem, int which)
     return rtcblas_status_success;
 }
 
-rtcblas_status problem_reset(const struct problem *problem)
+/* Hundreds of products or solutions in a row then leave x in range. */
+static rtcblas_status tame_triangle(const struct problem *problem, const struct operand *a)
+{
+    rtcblas_handle handle = problem->device->handle;
+    const size_t bytes = bytes_of(a->format);
+    const int64_t n = problem->c.n, batch = problem->c.batch, width = a->format.width;
+    const double scale = off_diagonal_scale(problem), wide[] = {-1, 0};
+    const float narrow[] = {-1, 0};
+    void *diagonal = problem->workspace;
+    TRY(rtcblas_upload(handle, diagonal, a->format.real == DOUBLE ? (void *)wide : (void *)narrow,
+                       bytes));
+    for (size_t copy = 0; copy < (size_t)problem->copies; copy++) {
+        void *start = a->data + copy * a->step;
+        TRY(a->format.real == DOUBLE
+                ? rtcblas_dscal(handle, batch * a->stride * width, &scale, start, 1)
+                : rtcblas_sscal(handle, batch * a->stride * width, &(float){(float)scale}, start,
+                                1));
+#define SPREAD(copy) copy(handle, n, diagonal, 0, 0, start, a->inc + 1, a->stride, batch)
+        TRY(bytes == 4   ? SPREAD(rtcblas_scopy_strided_batched)
+            : bytes == 8 ? SPREAD(rtcblas_dcopy_strided_batched)
+                         : SPREAD(rtcblas_zcopy_strided_batched));
+    }
+    return rtcblas_status_success;
+}
+
+static bool is_matrix(const struct problem *problem, int operand)
+{
+    const enum kind kind = problem->c.routine->arguments[operand].kind;
+    return kind == TRIANGLE || kind == MATRIX;
+}
+
+rtcblas_status problem_refresh(const struct problem *problem)
 {
     for (int i = 0; i < MOST_ARGUMENTS; i++)
-        if (is_on_device(problem, i))
+        if (is_on_device(problem, i) && !is_matrix(problem, i))
             TRY(fill(problem, i));
     TRY(plant_all(problem));
     return rtcblas_synchronize(problem->device->handle);
+}
+
+rtcblas_status problem_reset(const struct problem *problem)
+{
+    TRY(rtcblas_set_pointer_mode(problem->device->handle, rtcblas_pointer_mode_host));
+    for (int i = 0; i < MOST_ARGUMENTS; i++) {
+        if (is_matrix(problem, i))
+            TRY(fill(problem, i));
+        if (is_matrix(problem, i) && problem->c.routine->in_place)
+            TRY(tame_triangle(problem, &problem->operands[i]));
+    }
+    TRY(rtcblas_set_pointer_mode(problem->device->handle,
+                                 (rtcblas_pointer_mode)problem->device_mode));
+    return problem_refresh(problem);
 }
 
 /* The copy pushes the operands out, and the sum pushes out what the copy has yet to write back. */
@@ -90,14 +135,16 @@ static size_t describe_operand(struct problem *problem, int which, int vectors_b
     struct operand *operand = &problem->operands[which];
     size_t shift = 0;
     operand->format = format_of(argument, c->type);
+    operand->rows = rows_of(c, argument);
     switch (argument->kind) {
     case VECTOR:
         operand->inc = vectors_before ? c->incy : c->incx;
-        operand->stride = c->n * llabs(operand->inc);
+        operand->stride = operand->rows * llabs(operand->inc);
         shift = (size_t)(vectors_before ? c->shift_y : c->shift_x) * bytes_of(operand->format);
         break;
     case TRIANGLE:
-        operand->inc = c->n + c->padding;
+    case MATRIX:
+        operand->inc = operand->rows + c->padding;
         operand->stride = c->n * operand->inc;
         break;
     case NUMBERS:
@@ -116,8 +163,11 @@ static size_t describe_operand(struct problem *problem, int which, int vectors_b
                                                   : argument->value[i]);
         break;
     case NO_MORE:
+    case ROWS:
     case LENGTH:
     case UPLO:
+    case TRANS:
+    case DIAG:
         break;
     }
     operand->data = (char *)operand->host;
@@ -154,6 +204,7 @@ rtcblas_status problem_create(struct device *device, struct bench_case c, struct
     size_t shifts[MOST_ARGUMENTS], per_copy = 0;
     c.incx = c.incx ? c.incx : 1;
     c.incy = c.incy ? c.incy : 1;
+    c.m = c.m ? c.m : c.n;
     c.batch = c.batch ? c.batch : 1;
     *problem = (struct problem){.c = c, .device = device, .copies = 1};
     for (int i = 0, vectors = 0; i < MOST_ARGUMENTS; i++) {

@@ -13,6 +13,7 @@
 #define HALVES(name) [F16] = name "_ex", [BF16] = name "_ex"
 #define WIDER_SCALARS(name) [F16S] = name "_ex", [BF16S] = name "_ex"
 
+#define M {.kind = ROWS}
 #define N {.kind = LENGTH}
 #define READ {VECTOR, .moves = 1}
 #define WRITTEN {VECTOR, .moves = 1}
@@ -22,6 +23,15 @@
 #define ALPHA {SCALAR, .value = {0.5}, .complex_value = {0.5, 0.25}}
 #define NUMBER(how_often) {NUMBERS, .moves = (how_often), .count = 1}
 #define RANK_2 {{.kind = UPLO}, N, ALPHA, READ, READ, {TRIANGLE, .moves = 2}}
+#define RANK_1(alpha) {{.kind = UPLO}, N, alpha, READ, {TRIANGLE, .moves = 2}}
+#define REAL_ALPHA {SCALAR, .is_real = true, .value = {0.5}}
+#define OUTER {M, N, ALPHA, {VECTOR, .moves = 1, .length = OF_M}, READ, {MATRIX, .moves = 2}}
+#define BETA {SCALAR, .value = {-0.5}, .complex_value = {0.25, -0.5}}
+#define GEMV(wide) {{.kind = TRANS}, M, N, ALPHA, {MATRIX, .moves = 1}, \
+    {VECTOR, .moves = 1, .length = OP_COLUMNS}, BETA, \
+    {VECTOR, .moves = 2, .is_wide = (wide), .length = OP_ROWS}}
+#define SYMV {{.kind = UPLO}, N, ALPHA, {TRIANGLE, .moves = 1}, READ, BETA, UPDATED}
+#define TRMV {{.kind = UPLO}, {.kind = TRANS}, {.kind = DIAG}, N, {TRIANGLE, .moves = 1}, UPDATED}
 
 /* The scalars of scal and of the rotations keep the data's size however often they are applied. */
 /* NOLINTBEGIN(bugprone-suspicious-missing-comma): the names are joined on purpose */
@@ -57,6 +67,17 @@ const struct routine routines[] = {
      .plant = plant_largest, .forwards_only = true},
     {"amin", {INDICES("amin")}, {N, READ, {INDEX, .moves = 1}}, .check = check_extreme,
      .plant = plant_smallest, .forwards_only = true},
+    {"gemv", {SDCZ("gemv"), [F16S] = "hshgemv", [BF16S] = "tstgemv"}, GEMV(false),
+     .check = check_gemv},
+    {"gemv_mixed", {[F16S] = "hssgemv", [BF16S] = "tssgemv"}, GEMV(true), .check = check_gemv},
+    {"symv", {SDCZ("symv")}, SYMV, .check = check_symv},
+    {"hemv", {CZ("hemv")}, SYMV, .check = check_hemv},
+    {"ger", {SD("ger"), CZ("geru")}, OUTER, .check = check_rank1},
+    {"gerc", {CZ("gerc")}, OUTER, .check = check_conjugated_rank1},
+    {"syr", {SDCZ("syr")}, RANK_1(ALPHA), .check = check_rank1},
+    {"her", {CZ("her")}, RANK_1(REAL_ALPHA), .check = check_conjugated_rank1},
+    {"trmv", {SDCZ("trmv")}, TRMV, .check = check_trmv, .in_place = true},
+    {"trsv", {SDCZ("trsv")}, TRMV, .check = check_trsv, .in_place = true},
 };
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 /* clang-format on */

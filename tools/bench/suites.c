@@ -203,6 +203,79 @@ static void streams(const struct listing *list)
     }
 }
 
+static void level2(const struct listing *list)
+{
+    const int64_t order = list->scale.order, orders[] = {267, order / 16, order / 4, order};
+    const int64_t gemv[][2] = {{order / 16, order / 16}, {order, 30}, {64 * order, 4}};
+    for (size_t i = 0; i < COUNT(orders); i++)
+        for (int lower = 0; lower < 2; lower++) {
+            ADD(row("symv"), F64, orders[i], .lower = lower);
+            ADD(row("hemv"), C64, orders[i], .lower = lower);
+        }
+    for (enum operation trans = AS_IT_IS; trans <= TRANSPOSED; trans++) {
+        for (size_t i = 0; i < COUNT(gemv); i++)
+            ADD(row("gemv"), F64, gemv[i][1], .m = gemv[i][0], .trans = trans);
+        add_batch(list,
+                  (struct bench_case){row("gemv"), F64, 8, 8, .form = STRIDED, .trans = trans});
+    }
+    for (size_t i = 0; i < COUNT(orders); i++)
+        for (int way = 0; way < 4; way++)
+            ADD(row("trsv"), F64, orders[i], .lower = way & 1,
+                .trans = way < 2 ? AS_IT_IS : TRANSPOSED);
+}
+
+/* Each size meets both triangles and all three operations, where the routine has them. */
+static void level2_shapes(const struct listing *list, const struct routine *routine, enum type type)
+{
+    const int64_t order = list->scale.order, orders[] = {101, order / 12 | 1, order * 3 / 4 - 1};
+    const enum operation operations[] = {AS_IT_IS, TRANSPOSED, AS_IT_IS, CONJUGATED};
+    const int64_t oblong[][2] = {{16 * order + 1, 33}, {33, 16 * order + 1}, {order / 2, 300}};
+    const bool has_trans = count_arguments(routine, TRANS),
+               has_uplo = count_arguments(routine, UPLO);
+    for (size_t i = 0; i < COUNT(orders); i++)
+        for (int way = 0; way < 4; way++) {
+            const int64_t n = orders[i] + (way == 1 || way == 2);
+            list->take(list->context,
+                       &(struct bench_case){routine, type, n, n,
+                                            .incx = way == 2   ? -1
+                                                    : way == 3 ? 7
+                                                               : 0,
+                                            .incy = way == 2   ? 2
+                                                    : way == 3 ? 7
+                                                               : 0,
+                                            .shift_x = way == 2, .padding = way == 2,
+                                            .trans = has_trans ? operations[way] : AS_IT_IS,
+                                            .lower = has_uplo && (way == 1 || way == 2),
+                                            .unit = count_arguments(routine, DIAG) && way == 2});
+        }
+    for (size_t i = 0; i < COUNT(oblong) && !has_uplo; i++)
+        for (enum operation trans = AS_IT_IS; trans <= has_trans; trans++)
+            ADD(routine, type, oblong[i][1], .m = oblong[i][0], .trans = trans);
+}
+
+#define LEVEL_2_BUT_SOLVES "gemv gemv_mixed symv hemv ger gerc syr her trmv"
+
+static void matrices(const struct listing *list)
+{
+    each(list, LEVEL_2_BUT_SOLVES " trsv", level2_shapes);
+}
+
+static void tile_shapes(const struct listing *list, const struct routine *routine, enum type type)
+{
+    const int64_t orders[] = {32, 100};
+    for (size_t i = 0; i < COUNT(orders); i++)
+        for (enum operation trans = AS_IT_IS; trans <= (count_arguments(routine, TRANS) > 0);
+             trans++)
+            add_batch(list, (struct bench_case){routine, type, orders[i], orders[i],
+                                                .form = STRIDED, .trans = trans,
+                                                .lower = count_arguments(routine, UPLO) && i});
+}
+
+static void tiles(const struct listing *list)
+{
+    each(list, LEVEL_2_BUT_SOLVES, tile_shapes);
+}
+
 void list_call_costs(const struct listing *list)
 {
     ADD(row("nrm2"), F32, 1 << 20);
@@ -225,6 +298,9 @@ const struct suite suites[] = {
     {"strided", "their strided batches of n = 32, 1000 and 10^6", strided},
     {"graphs", "nrm2 and dot in replayed graphs, out of the cache, also beside CUB", graphs},
     {"streams", "a handle that moves over many streams", streams},
+    {"level2", "symv, hemv, gemv and trsv at the sizes that solvers use", level2},
+    {"matrices", "the rest of level 2 in every type, shape and layout", matrices},
+    {"tiles", "its strided batches of n = 32 and 100", tiles},
     {"costs", "start-up, handle memory and the overhead of a call", NULL},
 };
 const size_t suite_count = COUNT(suites);
