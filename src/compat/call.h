@@ -5,6 +5,7 @@
  *
  *   i  an int             f  a fill mode       p  a pointer
  *   l  an int64_t         t  a datatype        k  a pointer to 32-bit indices
+ *   o  an operation       d  a diagonal's type
  *   h  a hipDataType or a cudaDataType         -  an int that the native routine does not take */
 #ifndef RTC_COMPAT_CALL_H
 #define RTC_COMPAT_CALL_H

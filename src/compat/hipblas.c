@@ -38,6 +38,10 @@ static bool translate(char letter, int64_t *word)
 {
     if (letter == 'f')
         return *word >= HIPBLAS_FILL_MODE_UPPER && *word <= HIPBLAS_FILL_MODE_FULL;
+    if (letter == 'o')
+        return *word >= HIPBLAS_OP_N && *word <= HIPBLAS_OP_C;
+    if (letter == 'd')
+        return *word == HIPBLAS_DIAG_NON_UNIT || *word == HIPBLAS_DIAG_UNIT;
     if (letter == 'h' || (letter == 't' && !is_hipblas_2_datatype(*word)))
         return (*word = rtc_datatype_of(*word)) != 0;
     return true;

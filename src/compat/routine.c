@@ -22,3 +22,19 @@ rocblas_status rtc_rocblas_routine(rocblas_handle handle, rtc_function routine, 
     RTC_READ_WORDS(&words);
     return rtc_rocblas_run(handle, routine, name, &words);
 }
+
+/* With null pointers a routine gets no further than its checks. */
+rocblas_status rtc_rocblas_checked_routine(rocblas_handle handle, rtc_function routine,
+                                           const char *name, const char *letters, ...)
+{
+    struct rtc_words words;
+    RTC_READ_WORDS(&words);
+    if (handle && handle->in_size_query) {
+        for (size_t i = 0; letters[i]; i++)
+            words.at[i] = letters[i] == 'p' ? 0 : words.at[i];
+        const rtcblas_status status = (rtcblas_status)rtc_call(routine, handle->native, &words);
+        if (status == rtcblas_status_invalid_value || status == rtcblas_status_invalid_size)
+            return rtc_finish(handle, status);
+    }
+    return rtc_rocblas_run(handle, routine, name, &words);
+}

@@ -14,4 +14,8 @@ rocblas_status rtc_rocblas_run(rocblas_handle handle, rtc_function routine, cons
 rocblas_status rtc_rocblas_routine(rocblas_handle handle, rtc_function routine, const char *name,
                                    const char *letters, ...);
 
+/* The same for a routine that refuses bad options and sizes even in a size query. */
+rocblas_status rtc_rocblas_checked_routine(rocblas_handle handle, rtc_function routine,
+                                           const char *name, const char *letters, ...);
+
 #endif

@@ -6,6 +6,15 @@ static bool renumber(char letter, int64_t *word)
         *word = *word == CUBLAS_FILL_MODE_LOWER   ? rtcblas_fill_lower
                 : *word == CUBLAS_FILL_MODE_UPPER ? rtcblas_fill_upper
                                                   : rtcblas_fill_full;
+    if (letter == 'o')
+        *word = *word == CUBLAS_OP_N   ? rtcblas_operation_none
+                : *word == CUBLAS_OP_T ? rtcblas_operation_transpose
+                : *word == CUBLAS_OP_C ? rtcblas_operation_conjugate_transpose
+                                       : 0;
+    if (letter == 'd')
+        *word = *word == CUBLAS_DIAG_NON_UNIT ? rtcblas_diagonal_non_unit
+                : *word == CUBLAS_DIAG_UNIT   ? rtcblas_diagonal_unit
+                                              : 0;
     return letter != 'h' || (*word = rtc_datatype_of(*word)) != 0;
 }
 

@@ -10,6 +10,11 @@
 #define RTC_CUBLAS_CONSTANTS(X)    \
     X(FILL_MODE_LOWER, 0)          \
     X(FILL_MODE_UPPER, 1)          \
+    X(OP_N, 0)                     \
+    X(OP_T, 1)                     \
+    X(OP_C, 2)                     \
+    X(DIAG_NON_UNIT, 0)            \
+    X(DIAG_UNIT, 1)                \
     X(POINTER_MODE_HOST, 0)        \
     X(POINTER_MODE_DEVICE, 1)      \
     X(STATUS_SUCCESS, 0)           \
@@ -30,7 +35,8 @@ RTC_CUBLAS_CONSTANTS(RTC_CUBLAS_CHECK)
 enum {
     RTC_CUBLAS_CONSTANTS(RTC_CUBLAS_DEFINE)
 };
-typedef unsigned cublasStatus_t, cublasFillMode_t, cudaDataType;
+typedef unsigned cublasStatus_t, cublasFillMode_t, cublasOperation_t, cublasDiagType_t,
+    cudaDataType;
 typedef struct cublasContext *cublasHandle_t;
 typedef rtcblas_float_complex cuComplex;
 typedef rtcblas_double_complex cuDoubleComplex;

@@ -1,11 +1,11 @@
 """How another library spells the table's entry points, and the C text that they share."""
 
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from typing import Iterable, Iterator, Mapping
 
 from c_text import NOTICE, declare, wrap
-from model import EntryPoint, Kind, Parameter, Routine, TableError, Vendor, entry_points
+from model import EntryPoint, Form, Kind, Parameter, Routine, TableError, Vendor, entry_points
 from table import ROUTINES
 
 WIDTHS = ("", "_64")
@@ -19,6 +19,16 @@ class Dialect:
     integer: str  # outside the _64 forms
     types: Mapping[object, str]  # of the datatypes and kinds of parameter that C does not have
     datatype_letter: str = "t"
+    mixed_forms: tuple[Form, ...] = ()  # those of the typed names with 16-bit data and f32 scalars
+
+    def has(self, entry: EntryPoint) -> bool:
+        chosen = entry.routine.typed.get(entry.typed or "")
+        is_mixed = chosen and "16" in chosen.data and chosen.scalar != chosen.data
+        return not is_mixed or entry.form in self.mixed_forms
+
+    def forms(self, *rows: Routine) -> Iterator[tuple[EntryPoint, str]]:
+        """Each entry point in each width."""
+        return product(filter(self.has, chain(*map(entry_points, rows))), WIDTHS)
 
     def declarations(self, parameters: Iterable[Parameter], width: str) -> list[str]:
         integer = "int64_t" if width else self.integer
@@ -35,6 +45,8 @@ class Dialect:
             Kind.INTEGER: "l" if width else "i",
             Kind.STRIDE: "l",
             Kind.FILL: "f",
+            Kind.OPERATION: "o",
+            Kind.DIAGONAL: "d",
             Kind.DATATYPE: self.datatype_letter,
             Kind.POINTER: pointer,
             Kind.POINTER_ARRAY: pointer,
@@ -60,11 +72,6 @@ class Dialect:
 
 def routines(vendor: Vendor) -> list[Routine]:
     return [routine for routine in ROUTINES if vendor in routine.vendors]
-
-
-def forms(*rows: Routine) -> Iterator[tuple[EntryPoint, str]]:
-    """Each entry point in each width."""
-    return product((entry for row in rows for entry in entry_points(row)), WIDTHS)
 
 
 def heading(routine: Routine) -> str:

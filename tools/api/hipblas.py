@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import rocblas
-from dialect import Dialect, forms, header, heading, returning, routines, source
+from dialect import Dialect, header, heading, returning, routines, source
 from model import EntryPoint, Kind, Vendor
 from transfers import NOTE, TRANSFERS, Transfer
 
@@ -17,6 +17,8 @@ HIPBLAS = Dialect(
         "f32_c": "rtcblas_hipblas_c32",
         "f64_c": "rtcblas_hipblas_c64",
         Kind.FILL: "hipblasFillMode_t",
+        Kind.OPERATION: "hipblasOperation_t",
+        Kind.DIAGONAL: "hipblasDiagType_t",
         Kind.STRIDE: "hipblasStride",
         Kind.DATATYPE: "hipblasDatatype_t",
     },
@@ -34,7 +36,7 @@ VERSIONS = {
 ROUTINES = routines(Vendor.HIPBLAS)
 TWINS = [
     (entry, width)
-    for entry, width in forms(*ROUTINES)
+    for entry, width in HIPBLAS.forms(*ROUTINES)
     if any(p.kind in HIP_TYPES or p.datatype in HIP_TYPES for p in entry.parameters)
 ]
 
@@ -74,7 +76,8 @@ def transfer_definition(transfer: Transfer) -> str:
 def prototypes() -> str:
     lines = []
     for routine in ROUTINES:
-        lines += [heading(routine), *(HIPBLAS.prototype(*signature(*f)) for f in forms(routine))]
+        lines.append(heading(routine))
+        lines += [HIPBLAS.prototype(*signature(*form)) for form in HIPBLAS.forms(routine)]
     lines += [NOTE, *(HIPBLAS.prototype(*transfer_signature(t)) for t in TRANSFERS)]
     lines.append("\n/* With HIP's own types. */\n#ifdef RTCBLAS_COMPAT_HIP_TYPES_H\n")
     lines += [HIPBLAS.prototype(*signature(*form, "_v2")) for form in TWINS]
@@ -84,7 +87,7 @@ def prototypes() -> str:
 
 
 def definitions() -> str:
-    texts = [definition(*form) for form in forms(*ROUTINES)]
+    texts = [definition(*form) for form in HIPBLAS.forms(*ROUTINES)]
     texts += [definition(*form, "_v2") for form in TWINS]
     return source("compat/hipblas.h", [*texts, *map(transfer_definition, TRANSFERS)])
 

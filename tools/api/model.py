@@ -127,6 +127,8 @@ class Vendor(Flag):
     HIPBLAS = auto()
     CUBLAS = auto()  # the plain form, of the types that are not 16-bit
     CUBLAS_EX = auto()  # with a datatype after each operand that has an ex_type
+    CUBLAS_BATCHES = auto()  # the batched forms too
+    ROCBLAS_CHECKS_QUERIES = auto()  # it checks options and sizes before it answers a size query
     TYPED = ROCBLAS | HIPBLAS | CUBLAS
     ALL = TYPED | CUBLAS_EX
 

@@ -1,9 +1,10 @@
 """The rocBLAS and cuBLAS entry points that the preload library takes over."""
 
+from itertools import product
 from typing import Iterator
 
 import rocblas
-from dialect import WIDTHS, Dialect, forms, returning, routines, source
+from dialect import WIDTHS, Dialect, returning, routines, source
 from model import EntryPoint, Form, Kind, Option, Role, Routine, Shape, Vendor
 
 CUBLAS = Dialect(
@@ -14,6 +15,9 @@ CUBLAS = Dialect(
         "f32_c": "cuComplex",
         "f64_c": "cuDoubleComplex",
         Kind.FILL: "cublasFillMode_t",
+        Kind.OPERATION: "cublasOperation_t",
+        Kind.DIAGONAL: "cublasDiagType_t",
+        Kind.STRIDE: "long long",
         Kind.DATATYPE: "cudaDataType",
     },
     datatype_letter="h",
@@ -22,10 +26,10 @@ CUBLAS = Dialect(
 DATATYPES = {"f32_r": "HIP_R_32F", "f64_r": "HIP_R_64F", "f32_c": "HIP_C_32F", "f64_c": "HIP_C_64F"}
 
 
-def typed_entries(routine: Routine) -> list[EntryPoint]:
-    """cuBLAS has neither batches of these routines nor 16-bit names."""
+def typed_entries(routine: Routine, form: Form = Form.PLAIN) -> list[EntryPoint]:
+    """The few 16-bit names that cuBLAS has stay its own."""
     names = [name for name, chosen in routine.typed.items() if chosen.data in DATATYPES]
-    return [EntryPoint(routine, Form.PLAIN, name) for name in names]
+    return [EntryPoint(routine, form, name) for name in names]
 
 
 def cublas_definitions(name: str, entry: EntryPoint, native: str = "") -> Iterator[str]:
@@ -66,6 +70,9 @@ def cublas() -> str:
     for routine in routines(Vendor.CUBLAS):
         for entry in typed_entries(routine):
             texts += cublas_definitions(f"cublas{entry.name.capitalize()}_v2", entry)
+    for routine, form in product(routines(Vendor.CUBLAS_BATCHES), (Form.BATCHED, Form.STRIDED)):
+        for entry in typed_entries(routine, form):
+            texts += cublas_definitions("cublas" + entry.name.title().replace("_", ""), entry)
     for routine in routines(Vendor.CUBLAS_EX):
         prefix = "i" if any(operand.role is Role.INDEX for operand in routine.operands) else ""
         name = f"cublas{(prefix + routine.name).capitalize()}Ex"
@@ -81,7 +88,8 @@ def rocblas_definition(entry: EntryPoint, width: str) -> str:
 
 
 def over_rocblas() -> str:
-    return source("preload/rocblas.h", (rocblas_definition(*f) for f in forms(*rocblas.ROUTINES)))
+    forms = rocblas.ROCBLAS.forms(*rocblas.ROUTINES)
+    return source("preload/rocblas.h", (rocblas_definition(*form) for form in forms))
 
 
 FILES = {"over_cublas.c": cublas, "over_rocblas.c": over_rocblas}

@@ -2,8 +2,8 @@
 
 from itertools import product
 
-from dialect import WIDTHS, Dialect, forms, header, heading, returning, routines, source
-from model import EntryPoint, Kind, Vendor
+from dialect import WIDTHS, Dialect, header, heading, returning, routines, source
+from model import EntryPoint, Form, Kind, Vendor
 from transfers import NOTE, TRANSFERS, Transfer
 
 ROCBLAS = Dialect(
@@ -16,9 +16,12 @@ ROCBLAS = Dialect(
         "f32_c": "rocblas_float_complex",
         "f64_c": "rocblas_double_complex",
         Kind.FILL: "rocblas_fill",
+        Kind.OPERATION: "rocblas_operation",
+        Kind.DIAGONAL: "rocblas_diagonal",
         Kind.STRIDE: "rocblas_stride",
         Kind.DATATYPE: "rocblas_datatype",
     },
+    mixed_forms=(Form.BATCHED, Form.STRIDED),
 )
 ROUTINES = routines(Vendor.ROCBLAS)
 
@@ -33,7 +36,9 @@ def signature(entry: EntryPoint, width: str) -> tuple[str, list[str]]:
 
 def definition(entry: EntryPoint, width: str) -> str:
     arguments = ["handle", f"(rtc_function)rtcblas_{entry.name}", "__func__"]
-    call = returning("rtc_rocblas_routine(", arguments + ROCBLAS.words(entry.parameters, width))
+    is_checked = Vendor.ROCBLAS_CHECKS_QUERIES in entry.routine.vendors
+    helper = "rtc_rocblas_checked_routine(" if is_checked else "rtc_rocblas_routine("
+    call = returning(helper, arguments + ROCBLAS.words(entry.parameters, width))
     return ROCBLAS.definition(*signature(entry, width), call)
 
 
@@ -52,14 +57,15 @@ def transfer_definition(transfer: Transfer, width: str) -> str:
 def prototypes() -> str:
     lines = []
     for routine in ROUTINES:
-        lines += [heading(routine), *(ROCBLAS.prototype(*signature(*f)) for f in forms(routine))]
+        lines.append(heading(routine))
+        lines += [ROCBLAS.prototype(*signature(*form)) for form in ROCBLAS.forms(routine)]
     lines.append(NOTE)
     lines += [ROCBLAS.prototype(*transfer_signature(*f)) for f in product(TRANSFERS, WIDTHS)]
     return header("rocblas", "".join(lines))
 
 
 def definitions() -> str:
-    return source("compat/routine.h", (definition(*form) for form in forms(*ROUTINES)))
+    return source("compat/routine.h", (definition(*form) for form in ROCBLAS.forms(*ROUTINES)))
 
 
 def transfers() -> str:

@@ -78,7 +78,24 @@ typedef enum {
     HIPBLAS_STATUS_UNKNOWN = 11
 } hipblasStatus_t;
 
-/* hipSOLVER declares this type too, under the same guard. */
+/* hipSOLVER declares these three types too, under the same guards. */
+#ifndef HIPBLAS_OPERATION_DECLARED
+#define HIPBLAS_OPERATION_DECLARED
+typedef enum {
+    HIPBLAS_OP_N = 111,
+    HIPBLAS_OP_T = 112,
+    HIPBLAS_OP_C = 113
+} hipblasOperation_t;
+#endif
+
+#ifndef HIPBLAS_DIAG_TYPE_DECLARED
+#define HIPBLAS_DIAG_TYPE_DECLARED
+typedef enum {
+    HIPBLAS_DIAG_NON_UNIT = 131,
+    HIPBLAS_DIAG_UNIT = 132
+} hipblasDiagType_t;
+#endif
+
 #ifndef HIPBLAS_FILL_MODE_DECLARED
 #define HIPBLAS_FILL_MODE_DECLARED
 typedef enum {

@@ -74,6 +74,17 @@ typedef enum rocblas_status_ {
     rocblas_status_arch_mismatch = 15
 } rocblas_status;
 
+typedef enum rocblas_operation_ {
+    rocblas_operation_none = 111,
+    rocblas_operation_transpose = 112,
+    rocblas_operation_conjugate_transpose = 113
+} rocblas_operation;
+
+typedef enum rocblas_diagonal_ {
+    rocblas_diagonal_non_unit = 131,
+    rocblas_diagonal_unit = 132
+} rocblas_diagonal;
+
 typedef enum rocblas_fill_ {
     rocblas_fill_upper = 121,
     rocblas_fill_lower = 122,
