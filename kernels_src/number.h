@@ -33,11 +33,59 @@ RTC_FN int equals(number_t number, real_t value)
     return number.part[0] == value && (RTC_WIDTH == 1 || number.part[RTC_IMAG] == 0);
 }
 
+RTC_FN number_t zero_number(void)
+{
+    const number_t zero = {{0}};
+    return zero;
+}
+
+/* By parts, since a choice between whole structures may be made in memory. */
+RTC_FN number_t either(int first, number_t a, number_t b)
+{
+    RTC_UNROLL
+    for (int k = 0; k < RTC_WIDTH; k++)
+        b.part[k] = first ? a.part[k] : b.part[k];
+    return b;
+}
+
+RTC_FN number_t plus(number_t a, number_t b)
+{
+    RTC_UNROLL
+    for (int k = 0; k < RTC_WIDTH; k++)
+        a.part[k] += b.part[k];
+    return a;
+}
+
+RTC_FN number_t negated(number_t number)
+{
+    RTC_UNROLL
+    for (int k = 0; k < RTC_WIDTH; k++)
+        number.part[k] = -number.part[k];
+    return number;
+}
+
 RTC_FN number_t conjugate(number_t number)
 {
     if (RTC_WIDTH == 2)
         number.part[RTC_IMAG] = -number.part[RTC_IMAG];
     return number;
+}
+
+RTC_FN number_t conjugate_if(rtc_u32 conjugates, number_t number)
+{
+    return either(conjugates != 0, conjugate(number), number);
+}
+
+/* The number that lane `own ^ mask` of the team holds. The whole team must call it. */
+RTC_FN number_t shuffled(number_t number, rtc_u32 mask)
+{
+    union {
+        number_t number;
+        rtc_u32 words[sizeof(number_t) / 4];
+    } other;
+    other.number = number;
+    shuffle_xor(other.words, (int)sizeof(number_t) / 4, mask);
+    return other.number;
 }
 
 /* sum + a b, by fused multiply-adds. */

@@ -65,14 +65,26 @@ RTC_FN void shuffle_xor(rtc_u32 *words, int count, rtc_u32 mask)
     rtc_here = self;
 }
 
-/* Of `count` callers, the last is told so. It sees what the others wrote before their calls, and it
- * leaves the counter at 0 again. */
-RTC_FN int takes_last_ticket(rtc_u32 *counter, rtc_u32 count)
+/* Numbers `count` callers from 0. Each sees what the earlier ones wrote before their calls, and the
+ * last leaves the counter at 0 again. */
+RTC_FN rtc_u32 take_ticket(rtc_u32 *counter, rtc_u32 count)
 {
-    if (__atomic_add_fetch(counter, 1U, __ATOMIC_ACQ_REL) != count)
-        return 0;
-    __atomic_store_n(counter, 0U, __ATOMIC_RELAXED);
-    return 1;
+    const rtc_u32 ticket = __atomic_fetch_add(counter, 1U, __ATOMIC_ACQ_REL);
+    if (ticket == count - 1)
+        __atomic_store_n(counter, 0U, __ATOMIC_RELAXED);
+    return ticket;
+}
+
+/* Whoever has awaited a count sees what was written before it was published. */
+RTC_FN void publish_count(rtc_u32 *counter, rtc_u32 count)
+{
+    __atomic_store_n(counter, count, __ATOMIC_RELEASE);
+}
+
+RTC_FN void await_count(rtc_u32 *counter, rtc_u32 least)
+{
+    while (__atomic_load_n(counter, __ATOMIC_ACQUIRE) < least)
+        ;
 }
 
 RTC_FN void post_to_host(rtc_u64 *mailbox, rtc_u64 value)
@@ -174,13 +186,26 @@ RTC_FN void shuffle_xor(rtc_u32 *words, int count, rtc_u32 mask)
 }
 
 /* Not by the wrapping increment, which PCIe lacks: a caller's workspace may be host memory. */
-RTC_FN int takes_last_ticket(rtc_u32 *counter, rtc_u32 count)
+RTC_FN rtc_u32 take_ticket(rtc_u32 *counter, rtc_u32 count)
 {
-    if (__hip_atomic_fetch_add(counter, 1U, __ATOMIC_ACQ_REL, __HIP_MEMORY_SCOPE_AGENT) !=
-        count - 1)
-        return 0;
-    __hip_atomic_store(counter, 0U, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
-    return 1;
+    const rtc_u32 ticket =
+        __hip_atomic_fetch_add(counter, 1U, __ATOMIC_ACQ_REL, __HIP_MEMORY_SCOPE_AGENT);
+    if (ticket == count - 1)
+        __hip_atomic_store(counter, 0U, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+    return ticket;
+}
+
+RTC_FN void publish_count(rtc_u32 *counter, rtc_u32 count)
+{
+    __hip_atomic_store(counter, count, __ATOMIC_RELEASE, __HIP_MEMORY_SCOPE_AGENT);
+}
+
+/* Acquiring empties the caches, so it is done once. */
+RTC_FN void await_count(rtc_u32 *counter, rtc_u32 least)
+{
+    while (__hip_atomic_load(counter, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT) < least)
+        __builtin_amdgcn_s_sleep(1);
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "agent");
 }
 
 RTC_FN void post_to_host(rtc_u64 *mailbox, rtc_u64 value)
@@ -223,7 +248,7 @@ RTC_FN void shuffle_xor(rtc_u32 *words, int count, rtc_u32 mask)
         words[i] = __shfl_xor_sync(~0U, words[i], (int)mask);
 }
 
-RTC_FN int takes_last_ticket(rtc_u32 *counter, rtc_u32 count)
+RTC_FN rtc_u32 take_ticket(rtc_u32 *counter, rtc_u32 count)
 {
     rtc_u32 ticket;
 #if __CUDA_ARCH__ >= 700
@@ -236,7 +261,30 @@ RTC_FN int takes_last_ticket(rtc_u32 *counter, rtc_u32 count)
     ticket = atomicInc(counter, count - 1);
     __threadfence();
 #endif
-    return ticket == count - 1;
+    return ticket;
+}
+
+RTC_FN void publish_count(rtc_u32 *counter, rtc_u32 count)
+{
+#if __CUDA_ARCH__ >= 700
+    asm volatile("st.release.gpu.u32 [%0], %1;" ::"l"(counter), "r"(count) : "memory");
+#else
+    __threadfence();
+    *(volatile rtc_u32 *)counter = count;
+#endif
+}
+
+RTC_FN void await_count(rtc_u32 *counter, rtc_u32 least)
+{
+    rtc_u32 count;
+    do {
+#if __CUDA_ARCH__ >= 700
+        asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(count) : "l"(counter) : "memory");
+#else
+        count = *(volatile rtc_u32 *)counter;
+        __threadfence();
+#endif
+    } while (count < least);
 }
 
 /* The value is its own flag, so there is nothing to order before it. */
@@ -284,6 +332,26 @@ RTC_FN rtc_u16 bf16_narrow(float value)
 /* A loop over the elements of a step: a few on a GPU, which is to unroll it, and a long run on a
  * CPU, which is to vectorise it. */
 #define RTC_EACH(k, count) RTC_UNROLL_STEP for (int k = 0; k < (count); k++)
+
+RTC_FN int takes_last_ticket(rtc_u32 *counter, rtc_u32 count)
+{
+    return take_ticket(counter, count) == count - 1;
+}
+
+/* The whole team must call it. */
+RTC_FN int any_in_team(int holds)
+{
+#if defined(RTC_BACKEND_CUDA)
+    return __any_sync(~0U, holds);
+#else
+    for (rtc_u32 bit = 0; bit < RTC_TEAM_BITS && RTC_BLOCK > 1; bit++) {
+        rtc_u32 other = holds != 0;
+        shuffle_xor(&other, 1, 1U << bit);
+        holds = holds || other;
+    }
+    return holds;
+#endif
+}
 
 RTC_FN rtc_b128 repeated_word(rtc_u32 word)
 {

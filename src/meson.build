@@ -39,6 +39,7 @@ sources = listed['sources'] + files(
   'blas/map.c',
   'blas/numerics.c',
   'blas/prepare.c',
+  'blas/product.c',
   'blas/reduce.c',
   'blas/scratch.c',
   'blas/walk.c',

@@ -15,6 +15,12 @@
 #include <rtcblas/copy.h>
 #include <rtcblas/dot.h>
 #include <rtcblas/dotc.h>
+#include <rtcblas/gemv.h>
+#include <rtcblas/gemv_mixed.h>
+#include <rtcblas/ger.h>
+#include <rtcblas/gerc.h>
+#include <rtcblas/hemv.h>
+#include <rtcblas/her.h>
 #include <rtcblas/her2.h>
 #include <rtcblas/nrm2.h>
 #include <rtcblas/rot.h>
@@ -23,7 +29,11 @@
 #include <rtcblas/rotmg.h>
 #include <rtcblas/scal.h>
 #include <rtcblas/swap.h>
+#include <rtcblas/symv.h>
+#include <rtcblas/syr.h>
 #include <rtcblas/syr2.h>
+#include <rtcblas/trmv.h>
+#include <rtcblas/trsv.h>
 
 typedef enum rtcblas_routine {
     rtcblas_routine_nrm2 = 0,
@@ -45,7 +55,18 @@ typedef enum rtcblas_routine {
     rtcblas_routine_iamax = 14,
     rtcblas_routine_amin = 15,
     rtcblas_routine_iamin = 15,
-    rtcblas_routine_swap = 16
+    rtcblas_routine_swap = 16,
+    rtcblas_routine_ger = 17,
+    rtcblas_routine_geru = 17,
+    rtcblas_routine_gerc = 18,
+    rtcblas_routine_syr = 19,
+    rtcblas_routine_her = 20,
+    rtcblas_routine_gemv = 21,
+    rtcblas_routine_gemv_mixed = 22,
+    rtcblas_routine_symv = 23,
+    rtcblas_routine_hemv = 24,
+    rtcblas_routine_trmv = 25,
+    rtcblas_routine_trsv = 26
 } rtcblas_routine;
 /* clang-format on */
 /* END GENERATED */

@@ -45,6 +45,8 @@ static rtcblas_status read_problem(const rtcblas_problem *problem, struct rtc_ca
     call->arguments = *problem;
     if (!rtc_routine_has_option(rtc_routine_of(call), RTC_OPTION_DIAG))
         call->arguments.diag = rtcblas_diagonal_non_unit;
+    if (!rtc_routine_has_option(rtc_routine_of(call), RTC_OPTION_TRANS))
+        call->arguments.trans = rtcblas_operation_none;
     return rtcblas_status_success;
 }
 

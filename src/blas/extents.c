@@ -65,16 +65,28 @@ rtcblas_status rtc_check_extents(const struct rtc_call *call)
     for (size_t i = 0; i < routine->operand_count; i++)
         all |= rtc_magnitude(arguments->operands[i].inc) |
                rtc_magnitude(arguments->operands[i].stride);
-    if (all >> 25 == 0) /* so no three products of two, times 16 bytes, reach the limit */
+    /* Then neither three products of two, times 16 bytes, nor a batch of matrices reach the limit.
+     */
+    const uint64_t sides = (uint64_t)(arguments->m | arguments->n | arguments->k);
+    if (all >> 25 == 0 && 2 * rtc_bits(sides) + rtc_bits((uint64_t)arguments->batch_count) < 57)
         return rtcblas_status_success;
 
     if (arguments->pointer_arrays &&
         (uint64_t)arguments->batch_count > RTC_MOST_BYTES / sizeof(void *))
         return rtc_fail(rtcblas_status_invalid_size, "batch_count is more than any memory holds");
-    for (size_t i = 0; i < routine->operand_count; i++)
+    for (size_t i = 0; i < routine->operand_count; i++) {
         if (operand_reach(call, i) * rtc_element_bytes(call, i) >= RTC_MOST_BYTES)
             return rtc_fail(rtcblas_status_invalid_size,
                             "with these sizes, %s spans more than any memory holds",
                             routine->operands[i].name);
+        /* Items may overlap, but the kernels count their elements in 64 bits all the same. */
+        if (rtc_is_matrix(&routine->operands[i]) &&
+            capped_product(
+                capped_product(reach(rtc_rows(call, i), 1) + 1, reach(rtc_columns(call, i), 1) + 1),
+                (uint64_t)arguments->batch_count) == RTC_MOST_BYTES)
+            return rtc_fail(rtcblas_status_invalid_size,
+                            "with these sizes, the batch's %s are more than any memory holds",
+                            routine->operands[i].name);
+    }
     return rtcblas_status_success;
 }

@@ -34,6 +34,22 @@ static inline void rtc_pass_scalar(const struct rtc_call *call, size_t index,
             (uintptr_t)data, (rtc_i64)((uint64_t)call->handle->batch_scalar_stride * bytes)};
 }
 
+/* Of the whole batch, without padding; a triangle counts as half. */
+static inline uint64_t rtc_matrix_bytes(const struct rtc_call *call, size_t index)
+{
+    const bool is_triangle = rtc_routine_of(call)->operands[index].shape == RTC_SHAPE_TRIANGLE;
+    return (uint64_t)rtc_rows(call, index) * (uint64_t)rtc_columns(call, index) *
+               (uint64_t)call->arguments.batch_count * rtc_element_bytes(call, index) >>
+           is_triangle;
+}
+
+/* For a product or a solve. */
+static inline bool rtc_conjugates_matrix(const struct rtc_call *call)
+{
+    return (call->arguments.trans == rtcblas_operation_conjugate_transpose) !=
+           (call->arguments.conjugate != 0);
+}
+
 /* Where an item is, for an operand in host memory. */
 static inline void *rtc_host_item(const struct rtc_call *call, size_t index, int64_t item)
 {

@@ -3,7 +3,7 @@
 
 #include "kernels_src/args/fill.h"
 #include "kernels_src/args/givens.h"
-#include "kernels_src/args/rank2.h"
+#include "kernels_src/args/update.h"
 
 static struct ihipStream_t stream = {0};
 
@@ -69,7 +69,7 @@ static void rot_passes_host_scalars_by_value(void **state)
 
 static void her2_passes_device_scalars_by_address(void **state)
 {
-    struct rtc_rank2_args args;
+    struct rtc_update_args args;
     assert_ok(rtcblas_cher2(*state, rtcblas_fill_upper, 267, operand(1), operand(2), 1, operand(3),
                             1, operand(4), 300));
     take_launch("her2_c32_p1_p1_", &args, sizeof args);
@@ -88,7 +88,7 @@ static void every_size_is_one_legal_launch_that_never_waits(void **state)
     void *a = operand(1), *b = operand(2), *c = operand(3), *d = operand(4), *e = operand(5);
     struct rtc_reduce_args nrm2;
     struct rtc_walk_args pair;
-    struct rtc_rank2_args rank2;
+    struct rtc_update_args update;
     struct rtc_givens_args givens;
     for (size_t i = 0; i < RTC_COUNT(sizes); i++) {
         const int64_t n = sizes[i][0], batch = sizes[i][1];
@@ -105,15 +105,15 @@ static void every_size_is_one_legal_launch_that_never_waits(void **state)
                     pair.batch == batch);
         assert_ok(rtcblas_cher2_batched(*state, rtcblas_fill_lower, order, a, b, 1, c, 1, d, order,
                                         batch));
-        take_launch("her2_c32_p1_p1_", &rank2, sizeof rank2);
+        take_launch("her2_c32_p1_p1_", &update, sizeof update);
         assert_ok(rtcblas_ssyr2_batched(*state, rtcblas_fill_upper, order, a, b, 1, c, 1, d, order,
                                         batch));
-        take_launch("syr2_f32_p1_p1_", &rank2, sizeof rank2);
+        take_launch("syr2_f32_p1_p1_", &update, sizeof update);
         assert_ok(rtcblas_srotg_batched(*state, a, b, c, d, batch));
         take_launch("rotg_f32_", &givens, sizeof givens);
         assert_ok(rtcblas_srotmg_batched(*state, a, b, c, d, e, batch));
         take_launch("rotmg_f32_", &givens, sizeof givens);
-        assert_true(rank2.n == order && givens.batch == batch && givens.indirect);
+        assert_true(update.n == order && givens.batch == batch && givens.indirect);
     }
 }
 

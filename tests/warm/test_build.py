@@ -84,7 +84,7 @@ class Build(harness.Case):
                               [["RTC_BACKEND_HIP"], ["RTC_BACKEND_CPU"]])
         for text in texts:
             self.assertIn("struct rtc_givens_args", text)
-            self.assertNotRegex(text, "\n#include <|rtc_walk_args|rtc_rank2_args")
+            self.assertNotRegex(text, "\n#include <|rtc_walk_args|rtc_update_args")
 
     def test_jobs_compile_side_by_side(self):
         os.mkfifo(self.root / "meeting")  # opening it waits for the other end

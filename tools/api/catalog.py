@@ -60,7 +60,7 @@ def routine_row(routine: Routine) -> str:
     files = "".join(f'"{name}", ' for name in routine.kernel.files)
     entries = ", ".join(f'[RTC_ENTRY_{name.upper()}] = "{name}"' for name in routine.kernel.entries)
     ex = "".join(f"{{RTC_TYPE_{t.name.upper()}, rtcblas_datatype_{e}}}, " for t, e in routine.ex)
-    text = "".join(f"#define RTC_{name} {value}\\n" for name, value in defines(routine).items())
+    text = "".join(f"#define RTC_{name} {value:d}\\n" for name, value in defines(routine).items())
     fields = {
         "name": f'"{routine.name}"',
         "aliases": words(routine.aliases),

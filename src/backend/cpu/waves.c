@@ -13,6 +13,7 @@
 #include <ucontext.h>
 
 #define LANES (1U << RTC_GPU_BLOCK_BITS)
+#define TEAM (1U << RTC_TEAM_BITS)
 #define STACK_BYTES (32U << 10)
 
 enum state {
@@ -91,15 +92,15 @@ static void resume(struct rtc_waves *waves, struct lane *lane)
     swapcontext(&waves->scheduler, &lane->context);
 }
 
-static void exchange(struct lane *wave, unsigned size)
+static void exchange(struct lane *team)
 {
-    rtc_u32 offered[64][RTC_SHUFFLE_WORDS];
-    const size_t bytes = (size_t)wave->word_count * sizeof(rtc_u32);
-    for (unsigned i = 0; i < size; i++)
-        memcpy(offered[i], wave[i].words, bytes);
-    for (unsigned i = 0; i < size; i++) {
-        memcpy(wave[i].words, offered[(i ^ wave[i].mask) % size], bytes);
-        wave[i].state = READY;
+    rtc_u32 offered[TEAM][RTC_SHUFFLE_WORDS];
+    const size_t bytes = (size_t)team->word_count * sizeof(rtc_u32);
+    for (unsigned i = 0; i < TEAM; i++)
+        memcpy(offered[i], team[i].words, bytes);
+    for (unsigned i = 0; i < TEAM; i++) {
+        memcpy(team[i].words, offered[(i ^ team[i].mask) % TEAM], bytes);
+        team[i].state = READY;
     }
 }
 
@@ -113,13 +114,16 @@ static unsigned count_in(const struct lane *lanes, unsigned count, enum state st
 
 static void run_wave(struct rtc_waves *waves, struct lane *wave)
 {
-    for (;;) {
+    for (bool exchanged = true; exchanged;) {
+        exchanged = false;
         for (unsigned i = 0; i < waves->wave_size; i++)
             if (wave[i].state == FRESH || wave[i].state == READY)
                 resume(waves, &wave[i]);
-        if (count_in(wave, waves->wave_size, AT_SHUFFLE) != waves->wave_size)
-            return;
-        exchange(wave, waves->wave_size);
+        for (struct lane *team = wave; team < wave + waves->wave_size; team += TEAM)
+            if (count_in(team, TEAM, AT_SHUFFLE) == TEAM) {
+                exchange(team);
+                exchanged = true;
+            }
     }
 }
 

@@ -1,29 +1,159 @@
 """Dense level 2."""
 
-from model import Increments, Operand, Option, Role, Routine, Shape, Vendor
-from rows.terms import ALPHA, BATCH, C32, C64, F32, F64, N, UPDATE, X, Y, kernel
+from dataclasses import replace
 
-RANK2 = (Option.UPLO, N, ALPHA, X, Y, Operand("A", Shape.TRIANGLE, Role.DATA, UPDATE), BATCH)
+from model import Access, Extent, Increments, Kernel, Operand, Option, Role, Routine, Shape, Vendor
+from rows.terms import ALPHA, BATCH, M, N, READ, UPDATE, X, Y, kernel, matrix, vector, with_scratch
+from rows.terms import BF16S, C32, C64, F16S, F32, F64
+
+
+def triangle(access: Access) -> Operand:
+    return Operand("A", Shape.TRIANGLE, Role.DATA, access)
+
+
+def level2(arguments: str, *files: str, **defines: int) -> Kernel:
+    plain = kernel(arguments, "number.h", *files, **defines)
+    return replace(plain, files=("args/divisor.h", *plain.files))
+
+
+def update(rank: int, conjugate: bool, general: bool = False) -> Kernel:
+    return level2("update", "routines/update.h", RANK=rank, CONJUGATE=conjugate, GENERAL=general)
+
+
+def product(name: str, **defines: int) -> Kernel:
+    defines = {"SCALES": True, "Y_IS_FLOAT": False, "CONJUGATE": False, **defines}
+    plain = level2("product", "columns.h", "product.h", f"routines/{name}.h", **defines)
+    return with_scratch(plain, f"rtc_{name}_scratch")
+
+
+UPLO, TRANS = Option.UPLO, Option.TRANS
+BETA = replace(ALPHA, name="beta")
+GEMV = (TRANS, M, N, ALPHA, matrix(READ), vector("x", READ, Extent.OP_COLUMNS), BETA)
+GEMV_Y = vector("y", UPDATE, Extent.OP_ROWS)
+SYMV = (UPLO, N, ALPHA, triangle(READ), X, BETA, vector("y", UPDATE), BATCH)
+TRMV = (UPLO, TRANS, Option.DIAG, N, triangle(READ), vector("x", UPDATE), BATCH)
+GER = (M, N, ALPHA, vector("x", READ, Extent.M), Y, matrix(UPDATE), BATCH)
+RANK2 = (UPLO, N, ALPHA, X, Y, triangle(UPDATE), BATCH)
 
 ROWS = (
     Routine(
         5,
         "her2",
         RANK2,
-        kernel("rank2", "number.h", "routines/rank2.h", CONJUGATE=1),
+        update(2, conjugate=True),
         dict(cher2=C32, zher2=C64),
         increments=Increments.FORWARD,
         vendors=Vendor.TYPED,
-        family="rank2",
+        family="update",
     ),
     Routine(
         6,
         "syr2",
         RANK2,
-        kernel("rank2", "number.h", "routines/rank2.h", CONJUGATE=0),
+        update(2, conjugate=False),
         dict(ssyr2=F32, dsyr2=F64, csyr2=C32, zsyr2=C64),
         increments=Increments.FORWARD,
         vendors=Vendor.TYPED,
-        family="rank2",
+        family="update",
+    ),
+    Routine(
+        17,
+        "ger",
+        GER,
+        update(1, conjugate=False, general=True),
+        dict(sger=F32, dger=F64, cgeru=C32, zgeru=C64),
+        increments=Increments.FORWARD,
+        vendors=Vendor.NONE,
+        aliases=("geru",),
+        family="update",
+    ),
+    Routine(
+        18,
+        "gerc",
+        GER,
+        update(1, conjugate=True, general=True),
+        dict(cgerc=C32, zgerc=C64),
+        increments=Increments.FORWARD,
+        vendors=Vendor.NONE,
+        family="update",
+    ),
+    Routine(
+        19,
+        "syr",
+        (UPLO, N, ALPHA, X, triangle(UPDATE), BATCH),
+        update(1, conjugate=False),
+        dict(ssyr=F32, dsyr=F64, csyr=C32, zsyr=C64),
+        increments=Increments.FORWARD,
+        vendors=Vendor.NONE,
+        family="update",
+    ),
+    Routine(
+        20,
+        "her",
+        (UPLO, N, replace(ALPHA, role=Role.REAL), X, triangle(UPDATE), BATCH),
+        update(1, conjugate=True),
+        dict(cher=C32, zher=C64),
+        increments=Increments.FORWARD,
+        vendors=Vendor.NONE,
+        family="update",
+    ),
+    Routine(
+        21,
+        "gemv",
+        (*GEMV, GEMV_Y, BATCH),
+        product("gemv"),
+        dict(sgemv=F32, dgemv=F64, cgemv=C32, zgemv=C64, hshgemv=F16S, tstgemv=BF16S),
+        increments=Increments.NONE,
+        vendors=Vendor.NONE,
+    ),
+    Routine(
+        22,
+        "gemv_mixed",
+        (*GEMV, replace(GEMV_Y, role=Role.SCALAR), BATCH),
+        product("gemv", Y_IS_FLOAT=True),
+        dict(hssgemv=F16S, tssgemv=BF16S),
+        increments=Increments.NONE,
+        vendors=Vendor.NONE,
+        family="gemv",
+    ),
+    Routine(
+        23,
+        "symv",
+        SYMV,
+        product("symv"),
+        dict(ssymv=F32, dsymv=F64, csymv=C32, zsymv=C64),
+        increments=Increments.NONE,
+        vendors=Vendor.NONE,
+    ),
+    Routine(
+        24,
+        "hemv",
+        SYMV,
+        product("symv", CONJUGATE=True),
+        dict(chemv=C32, zhemv=C64),
+        increments=Increments.NONE,
+        vendors=Vendor.NONE,
+        family="symv",
+    ),
+    Routine(
+        25,
+        "trmv",
+        TRMV,
+        product("symv", SCALES=False),
+        dict(strmv=F32, dtrmv=F64, ctrmv=C32, ztrmv=C64),
+        increments=Increments.NONE,
+        vendors=Vendor.NONE,
+        family="symv",
+    ),
+    Routine(
+        26,
+        "trsv",
+        TRMV,
+        with_scratch(
+            level2("trsv", "columns.h", "quotient.h", "routines/trsv.h"), "rtc_trsv_scratch"
+        ),
+        dict(strsv=F32, dtrsv=F64, ctrsv=C32, ztrsv=C64),
+        increments=Increments.NONE,
+        vendors=Vendor.NONE,
     ),
 )

@@ -1,0 +1,24 @@
+/* The arguments of trsv. The host turns every case into a lower triangle that is solved forwards.
+ */
+#ifndef RTC_KERNEL_ARGS_TRSV_H
+#define RTC_KERNEL_ARGS_TRSV_H
+
+#ifndef RTC_MODULE
+#include "divisor.h"
+#endif
+
+#define RTC_TRSV_PANEL_ROWS(element_bytes) ((element_bytes) == 16 ? 64 : 128)
+
+struct rtc_trsv_args {
+    struct rtc_operand a, x;
+    rtc_i64 row_step, column_step, incx; /* any may be negative */
+    rtc_u64 shares;                      /* items, or with `counters`, their panels */
+    struct rtc_divisor batch;
+    /* If blocks share items: the next ticket, and then how many rows of each item are solved. They
+     * are zero before and after. */
+    rtc_u64 counters;
+    int n;
+    rtc_u32 indirect, transposed, conjugates, unit;
+};
+
+#endif

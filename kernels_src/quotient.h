@@ -1,0 +1,64 @@
+/* Division by a number that is known well before the numerator. */
+
+/* b / d is b turn / size. For a complex d this is Smith's method, on d times `scale`. */
+typedef struct {
+    number_t turn;
+    real_t size, reciprocal, scale;
+} denominator_t;
+
+/* A power of two that brings a complex number's larger part well inside the range. */
+RTC_FN real_t safe_scale(number_t z)
+{
+    const real_t huge = RTC_REAL_BYTES == 8 ? (real_t)1e307 : (real_t)1e37;
+    const real_t tiny = RTC_REAL_BYTES == 8 ? (real_t)1e-290 : (real_t)1e-30;
+    const real_t a = size_of(z.part[0]), b = size_of(z.part[RTC_IMAG]), size = a > b ? a : b;
+    const real_t precision = (real_t)(2ULL << RTC_FRACTION_BITS);
+    return size > huge ? (real_t)0.25 : size < tiny ? precision * precision : 1;
+}
+
+RTC_FN denominator_t as_denominator(number_t d)
+{
+    denominator_t by = {{{1}}, d.part[0], 0, 1};
+    if (RTC_WIDTH == 2) {
+        by.scale = safe_scale(d);
+        const real_t real = d.part[0] * by.scale, imag = d.part[RTC_IMAG] * by.scale;
+        const int is_steep = size_of(imag) > size_of(real);
+        const real_t larger = is_steep ? imag : real, smaller = is_steep ? real : imag;
+        const real_t ratio = smaller / larger;
+        by.size = mad(smaller, ratio, larger);
+        by.turn.part[0] = is_steep ? ratio : 1;
+        by.turn.part[RTC_IMAG] = is_steep ? -1 : -ratio;
+    }
+    by.reciprocal = 1 / by.size;
+    return by;
+}
+
+RTC_FN number_t quotient(number_t b, denominator_t by)
+{
+    if (RTC_WIDTH == 1) {
+        b.part[0] /= by.size;
+        return b;
+    }
+    const real_t scale = safe_scale(b);
+    const real_t back = scale == by.scale ? 1 : by.scale / scale;
+    b.part[0] *= scale;
+    b.part[RTC_IMAG] *= scale;
+    b = scaled(by.turn, b);
+    b.part[0] = b.part[0] / by.size * back;
+    b.part[RTC_IMAG] = b.part[RTC_IMAG] / by.size * back;
+    return b;
+}
+
+/* The last steps of a correctly rounded division, which are all that need the numerator. Away from
+ * the ends of the range this equals `quotient`; the caller must check that it did. */
+RTC_FN number_t quick_quotient(number_t b, denominator_t by)
+{
+    if (RTC_WIDTH == 2)
+        b = scaled(by.turn, b);
+    RTC_UNROLL
+    for (int k = 0; k < RTC_WIDTH; k++) {
+        const real_t estimate = b.part[k] * by.reciprocal;
+        b.part[k] = mad(mad(-by.size, estimate, b.part[k]), by.reciprocal, estimate);
+    }
+    return b;
+}

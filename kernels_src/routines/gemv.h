@@ -1,0 +1,140 @@
+/* gemv: y = alpha op(A) x + beta y.
+ *
+ * Each element of y is one sum. The outputs of the whole batch are numbered in turn, and a block
+ * takes a run of them, with 2^lane_bits lanes for each. Neighbouring threads always go down a
+ * column: they take neighbouring outputs, or if A is transposed, neighbouring terms. Where outputs
+ * are too few to fill the device, the blocks of a grid column share each sum. */
+
+#if RTC_RUN == 1
+
+#define RTC_TERMS RTC_GEMV_TERMS(sizeof(element_t))
+
+/* The terms `first`, first + lanes and so on, in rounds that the grid's rows take in turn. */
+RTC_FN number_t sum_terms(const struct rtc_gemv_args *args, const element_t *a, const element_t *x,
+                          rtc_u32 lane, int aligned)
+{
+    const rtc_u32 round = RTC_TERMS << args->lane_bits, lanes = 1U << args->lane_bits;
+    number_t sum = zero_number();
+    RTC_NO_UNROLL
+    for (rtc_i64 first = RTC_BLOCK_Y * round + lane; first < args->terms;
+         first += RTC_GRID_Y * round) {
+        const rtc_u32 left = args->terms - first < round ? (rtc_u32)(args->terms - first) : round;
+        const rtc_u32 count = (left + lanes - 1) >> args->lane_bits, apart = recomputed(lanes);
+        const element_t *a_at = a + first * args->term_step, *x_at = x + first * args->product.incx;
+        element_t a_held[RTC_TERMS], x_held[RTC_TERMS];
+        RTC_UNROLL
+        for (rtc_u32 k = 0; k < RTC_TERMS; k++, a_at += apart * args->term_step) {
+            a_held[k] = zero_element();
+            if (k < count)
+                a_held[k] = load_element(a_at, aligned);
+        }
+        RTC_UNROLL
+        for (rtc_u32 k = 0; k < RTC_TERMS; k++, x_at += apart * args->product.incx) {
+            x_held[k] = zero_element();
+            if (k < count)
+                x_held[k] = load_element(x_at, aligned);
+        }
+        RTC_UNROLL
+        for (int k = 0; k < RTC_TERMS; k++)
+            sum = add_product(sum, as_number(a_held[k]),
+                              conjugate_if(args->product.conjugates, as_number(x_held[k])));
+    }
+    return sum;
+}
+
+RTC_FN number_t lane_sum(const struct rtc_gemv_args *args, rtc_i64 item, rtc_i64 output,
+                         rtc_u32 lane)
+{
+    const struct rtc_product_args *product = &args->product;
+    const element_t *a = item_elements(product->a, product->indirect, item);
+    const element_t *x = item_elements(product->x, product->indirect, item);
+    a += output * args->output_step;
+    return are_elements_aligned((rtc_u64)a | (rtc_u64)x) ? sum_terms(args, a, x, lane, 1)
+                                                         : sum_terms(args, a, x, lane, 0);
+}
+
+RTC_KERNEL(main, struct rtc_gemv_args, 4)
+{
+    RTC_SHARED int is_last;
+    const struct rtc_product_args *product = &args.product;
+    const rtc_u32 output_bits = RTC_BLOCK_BITS - args.lane_bits, lanes = 1U << args.lane_bits;
+    const rtc_u32 low = args.transposed ? 0 : output_bits, high = low + args.lane_bits;
+    const rtc_u32 lane = RTC_THREAD >> low & (lanes - 1);
+    const rtc_u32 place = args.transposed ? RTC_THREAD >> high : RTC_THREAD & ((1U << low) - 1);
+
+    RTC_NO_UNROLL
+    for (rtc_u64 run = RTC_BLOCK_X; run << output_bits < args.shares; run += RTC_GRID_X) {
+        const rtc_u64 share = (run << output_bits) + place;
+        const int delivers = share < args.shares && lane == 0;
+        rtc_u64 output;
+        const rtc_i64 item = (rtc_i64)divide(share, args.shares_per_item, &output);
+        number_t sum = zero_number();
+        if (delivers)
+            expect_delivery(product, item, (rtc_i64)output);
+        if (share < args.shares && has_product(product, item))
+            sum = lane_sum(&args, item, (rtc_i64)output, lane);
+        sum = sum_over_threads(sum, low, high);
+
+        if (RTC_GRID_Y > 1) {
+            number_t *partials = (number_t *)global_pointer(product->partials) +
+                                 (run * RTC_GRID_Y << output_bits) + place;
+            if (lane == 0)
+                partials[RTC_BLOCK_Y << output_bits] = sum;
+            block_barrier();
+            if (RTC_THREAD == 0)
+                is_last = takes_last_ticket((rtc_u32 *)global_pointer(product->tickets) + run,
+                                            RTC_GRID_Y);
+            block_barrier();
+            if (!is_last)
+                continue;
+            sum = sum_partials(partials, output_bits, lane, lanes, RTC_GRID_Y);
+            sum = sum_over_threads(sum, low, high);
+        }
+        if (delivers)
+            deliver(product, item, (rtc_i64)output, sum);
+    }
+}
+
+#else
+
+/* Adds a run of terms to each of `count` sums. */
+RTC_FN void add_run(const struct rtc_gemv_args *args, const element_t *a, const number_t *x,
+                    int terms, number_t *sums, int count)
+{
+    number_t of_run[RTC_RUN];
+    for (int i = 0; i < count; i++)
+        of_run[i] =
+            args->transposed ? column_dot(a + i * args->output_step, 1, x, terms) : zero_number();
+    for (int j = 0; !args->transposed && j < terms; j++)
+        add_column(of_run, a + j * args->term_step, 1, x[j], count);
+    for (int i = 0; i < count; i++)
+        sums[i] = plus(sums[i], of_run[i]);
+}
+
+RTC_KERNEL(main, struct rtc_gemv_args, 0)
+{
+    const struct rtc_product_args *product = &args.product;
+    const int most = RTC_GEMV_SERIAL_OUTPUTS(args.transposed);
+    for (rtc_u64 share = RTC_BLOCK_X; share < args.shares; share += RTC_GRID_X) {
+        rtc_u64 group;
+        const rtc_i64 item = (rtc_i64)divide(share, args.shares_per_item, &group);
+        const rtc_i64 first = (rtc_i64)group * most;
+        const rtc_i64 terms = has_product(product, item) ? args.terms : 0;
+        const int count = args.outputs - first < most ? (int)(args.outputs - first) : most;
+        number_t sums[RTC_RUN], x[RTC_RUN];
+        for (int i = 0; i < count; i++)
+            sums[i] = zero_number();
+        for (rtc_i64 term = 0; term < terms; term += RTC_RUN) {
+            const int run = terms - term < RTC_RUN ? (int)(terms - term) : RTC_RUN;
+            const element_t *a = item_elements(product->a, product->indirect, item);
+            gather(x, item_elements(product->x, product->indirect, item) + term * product->incx,
+                   product->incx, product->conjugates, run);
+            add_run(&args, a + first * args.output_step + term * args.term_step, x, run, sums,
+                    count);
+        }
+        for (int i = 0; i < count; i++)
+            deliver(product, item, first + i, sums[i]);
+    }
+}
+
+#endif

@@ -1,0 +1,221 @@
+/* trsv: solves L x = b in place, by substitution.
+ *
+ * A block takes a panel of rows, and goes along it a chunk of 32 columns at a time. It subtracts
+ * the chunks of x that earlier panels have solved as they become known, and then solves its own,
+ * one team for each. Panels are handed out by ticket, so any that a block waits for is already
+ * running. Conjugating b and x conjugates L. */
+
+typedef struct {
+    const element_t *a;
+    element_t *x;
+    rtc_u32 *solved; /* null if this block has the whole item */
+    int first, end;  /* rows */
+} panel_t;
+
+RTC_FN const element_t *matrix_at(const struct rtc_trsv_args *args, const panel_t *p, int i, int j)
+{
+    return p->a + i * args->row_step + j * args->column_step;
+}
+
+#if RTC_RUN == 1
+
+#define RTC_PANEL RTC_TRSV_PANEL_ROWS(sizeof(element_t))
+#define RTC_CHUNK (1 << RTC_TEAM_BITS)
+#define RTC_TILES (RTC_PANEL / RTC_CHUNK)
+/* A row of a tile of 32 by 32 is dealt out to RTC_SHARERS threads, who each hold a few elements. */
+#define RTC_SHARERS ((int)RTC_BLOCK / RTC_CHUNK)
+#define RTC_HELD (RTC_CHUNK / RTC_SHARERS)
+#define RTC_ROW(args) \
+    ((int)((args)->transposed ? RTC_THREAD / RTC_SHARERS : RTC_THREAD % RTC_CHUNK))
+#define RTC_SHARER(args) \
+    ((int)((args)->transposed ? RTC_THREAD % RTC_SHARERS : RTC_THREAD / RTC_CHUNK))
+
+/* What the team that solves a chunk is given. The padding avoids bank conflicts. */
+typedef struct {
+    number_t columns[RTC_CHUNK][RTC_CHUNK + 1], sums[RTC_SHARERS][RTC_CHUNK + 1];
+} system_t;
+
+/* The thread's share of a tile, with zeros for what lies outside the panel's strict triangle. */
+RTC_FN void load_tile(const struct rtc_trsv_args *args, const panel_t *p, int top, int left,
+                      element_t held[RTC_HELD], int aligned)
+{
+    const int i = top + RTC_ROW(args), j = left + RTC_SHARER(args);
+    const element_t *at = matrix_at(args, p, i, j);
+    RTC_UNROLL
+    for (int k = 0; k < RTC_HELD; k++, at += RTC_SHARERS * args->column_step) {
+        held[k] = zero_element();
+        if (i < p->end && j + k * RTC_SHARERS < i)
+            held[k] = load_element(at, aligned);
+    }
+}
+
+/* Returns b less what the chunk's earlier unknowns contribute to the lane's row. */
+#define RTC_SUBSTITUTE(name, unrolling, unknown)                                           \
+    RTC_FN number_t name(const system_t *system, number_t b, denominator_t by, int lane)   \
+    {                                                                                      \
+        unrolling for (int j = 0; j < RTC_CHUNK - 1; j++)                                  \
+        {                                                                                  \
+            const number_t x = shuffled(unknown, (rtc_u32)(lane ^ j));                     \
+            b = either(lane > j, add_product(b, negated(system->columns[j][lane]), x), b); \
+        }                                                                                  \
+        return b;                                                                          \
+    }
+
+RTC_SUBSTITUTE(substitute_unit, RTC_UNROLL, b)
+RTC_SUBSTITUTE(substitute_quickly, RTC_UNROLL, quick_quotient(b, by))
+RTC_SUBSTITUTE(substitute, RTC_NO_UNROLL, quotient(b, by))
+
+/* A division in each step would double the time that the whole solve has to wait for. So the team
+ * goes by quick quotients, and starts again if any of them was not the true one. */
+RTC_FN number_t solve_chunk(const system_t *system, number_t b, denominator_t by, rtc_u32 unit)
+{
+    const int lane = (int)RTC_THREAD % RTC_CHUNK;
+    number_t known[2] = {zero_number(), zero_number()};
+    RTC_UNROLL
+    for (int sharer = 0; sharer < RTC_SHARERS; sharer++)
+        known[sharer % 2] = plus(known[sharer % 2], system->sums[sharer][lane]);
+    b = plus(b, negated(plus(known[0], known[1])));
+    if (unit)
+        return substitute_unit(system, b, by, lane);
+    const number_t rest = substitute_quickly(system, b, by, lane);
+    const number_t x = quotient(rest, by), used = quick_quotient(rest, by);
+    if (!any_in_team(x.part[0] != used.part[0] || x.part[RTC_IMAG] != used.part[RTC_IMAG]))
+        return x;
+    return quotient(substitute(system, b, by, lane), by);
+}
+
+RTC_FN void solve_panel(const struct rtc_trsv_args *args, const panel_t *p, system_t *system,
+                        number_t chunks[2][RTC_CHUNK], int aligned)
+{
+    /* Each of the first threads solves a row. The last tells other blocks, which takes time. */
+    const int row = p->first + (int)RTC_THREAD, tells = RTC_THREAD == RTC_BLOCK - 1 && p->solved;
+    const int is_last = p->end == args->n;
+    number_t b = zero_number(), diagonal = {{1}}, sums[RTC_TILES];
+    if (row < p->end)
+        b = conjugate_if(args->conjugates, p->x[row * args->incx]);
+    if (row < p->end && !args->unit)
+        diagonal = *matrix_at(args, p, row, row);
+    element_t next[RTC_HELD]; /* the next tile on the diagonal */
+    load_tile(args, p, p->first, p->first, next, aligned);
+    const denominator_t by = as_denominator(diagonal);
+    RTC_UNROLL
+    for (int t = 0; t < RTC_TILES; t++)
+        sums[t] = zero_number();
+
+    RTC_NO_UNROLL
+    for (int left = 0; left < p->end; left += RTC_CHUNK) {
+        const int is_own = left >= p->first, top = is_own ? left + RTC_CHUNK : p->first;
+        number_t *x = chunks[left / RTC_CHUNK % 2];
+        if (is_own) {
+            RTC_UNROLL
+            for (int k = 0; k < RTC_HELD; k++)
+                system->columns[RTC_SHARER(args) + k * RTC_SHARERS][RTC_ROW(args)] = next[k];
+            system->sums[RTC_SHARER(args)][RTC_ROW(args)] = sums[0];
+            RTC_UNROLL
+            for (int t = 0; t < RTC_TILES; t++)
+                sums[t] = t + 1 < RTC_TILES ? sums[(t + 1) % RTC_TILES] : zero_number();
+            block_barrier();
+            if (tells && !is_last && left > p->first)
+                publish_count(p->solved, (rtc_u32)left);
+            load_tile(args, p, top, top, next, aligned);
+        }
+        element_t held[RTC_TILES][RTC_HELD];
+        RTC_UNROLL
+        for (int t = 0; t < RTC_TILES; t++)
+            load_tile(args, p, top + t * RTC_CHUNK, left, held[t], aligned);
+
+        if (is_own && row >= left && row < top) {
+            x[row - left] = b = solve_chunk(system, b, by, args->unit);
+            if (row < p->end)
+                p->x[row * args->incx] = conjugate_if(args->conjugates, b);
+        } else if (!is_own && RTC_THREAD < RTC_CHUNK) {
+            if (p->solved)
+                await_count(p->solved, (rtc_u32)(left + RTC_CHUNK));
+            x[RTC_THREAD] = conjugate_if(args->conjugates, p->x[(left + RTC_THREAD) * args->incx]);
+        }
+        block_barrier();
+        RTC_UNROLL
+        for (int k = 0; k < RTC_HELD; k++) {
+            const number_t x_j = x[RTC_SHARER(args) + k * RTC_SHARERS];
+            RTC_UNROLL
+            for (int t = 0; t < RTC_TILES; t++)
+                sums[t] = add_product(sums[t], held[t][k], x_j);
+        }
+    }
+    if (tells)
+        publish_count(p->solved, is_last ? 0 : (rtc_u32)p->end);
+}
+
+#else
+
+#define RTC_PANEL RTC_RUN
+
+/* Subtracts from `b`, for rows top..end-1, the `count` columns from `left` times their x. */
+RTC_FN void subtract_columns(const struct rtc_trsv_args *args, const panel_t *p, number_t *b,
+                             int top, int end, const number_t *x, int left, int count)
+{
+    const int step = (int)(args->transposed ? args->column_step : args->row_step);
+    for (int i = top; args->transposed && i < end; i++)
+        b[i - top] =
+            plus(b[i - top], negated(column_dot(matrix_at(args, p, i, left), step, x, count)));
+    for (int j = 0; !args->transposed && j < count; j++)
+        add_column(b, matrix_at(args, p, top, left + j), step, negated(x[j]), end - top);
+}
+
+RTC_FN void solve_panel(const struct rtc_trsv_args *args, const panel_t *p)
+{
+    number_t b[RTC_RUN], x[RTC_RUN];
+    gather(b, p->x + p->first * args->incx, args->incx, args->conjugates, p->end - p->first);
+    for (int left = 0; left < p->first; left += RTC_RUN) {
+        gather(x, p->x + left * args->incx, args->incx, args->conjugates, RTC_RUN);
+        subtract_columns(args, p, b, p->first, p->end, x, left, RTC_RUN);
+    }
+    for (int i = p->first; i < p->end; i++) {
+        number_t *b_i = b + (i - p->first);
+        if (args->transposed)
+            subtract_columns(args, p, b_i, i, i + 1, b, p->first, i - p->first);
+        if (!args->unit)
+            *b_i = quotient(*b_i, as_denominator(*matrix_at(args, p, i, i)));
+        p->x[i * args->incx] = conjugate_if(args->conjugates, *b_i);
+        if (!args->transposed)
+            subtract_columns(args, p, b_i + 1, i + 1, p->end, b_i, i, 1);
+    }
+}
+
+#endif
+
+RTC_KERNEL(main, struct rtc_trsv_args, 2)
+{
+    RTC_SHARED rtc_u32 ticket;
+    rtc_u32 *counters = (rtc_u32 *)global_pointer(args.counters);
+    RTC_NO_UNROLL
+    for (rtc_u64 share = RTC_BLOCK_X; share < args.shares; share += RTC_GRID_X) {
+        if (args.counters) {
+            if (RTC_THREAD == 0)
+                ticket = take_ticket(counters, (rtc_u32)args.shares);
+            block_barrier();
+        }
+        rtc_u64 item;
+        const int first =
+            RTC_PANEL * (int)divide(args.counters ? ticket : share, args.batch, &item);
+        const int end = args.counters && first + RTC_PANEL < args.n ? first + RTC_PANEL : args.n;
+        panel_t p = {item_elements(args.a, args.indirect, (rtc_i64)item),
+                     item_elements(args.x, args.indirect, (rtc_i64)item),
+                     args.counters ? counters + 1 + item : 0};
+        RTC_NO_UNROLL
+        for (p.first = first; p.first < end; p.first = p.end) {
+            p.end = p.first + RTC_PANEL < end ? p.first + RTC_PANEL : end;
+#if RTC_RUN == 1
+            RTC_SHARED system_t system;
+            RTC_SHARED number_t chunks[2][RTC_CHUNK];
+            if (are_elements_aligned((rtc_u64)p.a))
+                solve_panel(&args, &p, &system, chunks, 1);
+            else
+                solve_panel(&args, &p, &system, chunks, 0);
+            block_barrier();
+#else
+            solve_panel(&args, &p);
+#endif
+        }
+    }
+}

@@ -1,0 +1,63 @@
+#include "blas/product.h"
+
+#include "blas/numerics.h"
+#include "blas/operands.h"
+#include "blas/prepare.h"
+
+void rtc_product_pass(const struct rtc_call *call, size_t a, size_t x, size_t y,
+                      struct rtc_product_args *args)
+{
+    const rtcblas_problem *arguments = &call->arguments;
+    args->incx = arguments->operands[x].inc;
+    args->incy = arguments->operands[y].inc;
+    args->a = rtc_pass_operand(call, a, 1);
+    args->x = rtc_pass_operand(call, x, args->incx);
+    args->y = rtc_pass_operand(call, y, args->incy);
+    args->indirect = arguments->pointer_arrays != 0;
+    args->conjugates = rtc_conjugates_matrix(call);
+    args->lacks_a = !arguments->operands[a].data || !arguments->operands[x].data;
+}
+
+rtcblas_status rtc_product_begin(struct rtc_call *call, struct rtc_product_args *args,
+                                 bool *has_work)
+{
+    *has_work = false;
+    RTC_TRY(rtc_check_sizes(call));
+    if (rtc_has_no_elements(call))
+        return rtcblas_status_success;
+    RTC_TRY(rtc_require_operands(call, RTC_PRODUCT_ALPHA, RTC_PRODUCT_ALPHA));
+    RTC_TRY(rtc_require_operands(call, RTC_PRODUCT_BETA, RTC_PRODUCT_BETA));
+    const bool hides_a = rtc_host_scalar_is(call, RTC_PRODUCT_ALPHA, 0) ||
+                         rtc_may_skip_null(call, RTC_PRODUCT_A, RTC_PRODUCT_X);
+    if ((hides_a && rtc_host_scalar_is(call, RTC_PRODUCT_BETA, 1)) ||
+        rtc_may_skip_null(call, RTC_PRODUCT_Y, RTC_PRODUCT_Y))
+        return rtcblas_status_success;
+    RTC_TRY(rtc_require_operands(call, RTC_PRODUCT_Y, RTC_PRODUCT_Y));
+    if (hides_a)
+        call->unread |= 1U << RTC_PRODUCT_A | 1U << RTC_PRODUCT_X;
+    else
+        RTC_TRY(rtc_require_operands(call, RTC_PRODUCT_A, RTC_PRODUCT_X));
+    if (rtc_host_scalar_is(call, RTC_PRODUCT_BETA, 0))
+        call->unread |= 1U << RTC_PRODUCT_Y;
+    RTC_TRY(rtc_prepare(call));
+
+    rtc_product_pass(call, RTC_PRODUCT_A, RTC_PRODUCT_X, RTC_PRODUCT_Y, args);
+    rtc_pass_scalar(call, RTC_PRODUCT_ALPHA, &args->alpha);
+    rtc_pass_scalar(call, RTC_PRODUCT_BETA, &args->beta);
+    args->by_value = rtc_host_mode(call);
+    *has_work = true;
+    return rtcblas_status_success;
+}
+
+rtcblas_status rtc_product_launch(const struct rtc_call *call, struct rtc_grid grid,
+                                  struct rtc_scratch scratch, struct rtc_product_args *args,
+                                  size_t args_bytes)
+{
+    RTC_TRY(rtc_scratch_take(call->handle, call->kernel, &scratch));
+    args->tickets = scratch.counters;
+    args->partials = scratch.data;
+    RTC_TRY(rtc_launch(&call->handle->stream, call->kernel->entries[RTC_ENTRY_MAIN], grid, args,
+                       args_bytes));
+    RTC_TRY(rtc_scratch_done(call->handle, &scratch));
+    return rtc_check_numerics(call, RTC_OUTPUTS);
+}

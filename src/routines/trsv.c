@@ -1,0 +1,82 @@
+#include "kernels_src/args/trsv.h"
+#include "blas/checks.h"
+#include "blas/grid.h"
+#include "blas/numerics.h"
+#include "blas/operands.h"
+#include "blas/prepare.h"
+#include "blas/scratch.h"
+#include "runners.h"
+
+enum {
+    A,
+    X
+};
+
+#define BLOCKS_PER_UNIT 2
+
+static uint64_t count_panels(const struct rtc_call *call)
+{
+    return rtc_chunks((uint64_t)call->arguments.n,
+                      rtc_bits(RTC_TRSV_PANEL_ROWS(rtc_element_bytes(call, A))));
+}
+
+/* Blocks share items only if there are too few of those to fill the device. */
+static struct rtc_scratch plan_scratch(const struct rtc_call *call)
+{
+    const struct rtc_device *device = call->handle->stream.device;
+    const uint64_t batch = (uint64_t)call->arguments.batch_count;
+    if (device->serial || count_panels(call) == 1 ||
+        batch >= (uint64_t)device->units * BLOCKS_PER_UNIT)
+        return (struct rtc_scratch){0};
+    return (struct rtc_scratch){.counter_bytes = (1 + batch) * sizeof(rtc_u32)};
+}
+
+size_t rtc_trsv_scratch(const struct rtc_call *call)
+{
+    const struct rtc_scratch scratch = plan_scratch(call);
+    return rtc_scratch_workspace_bytes(&scratch);
+}
+
+/* Transposing swaps the steps, and reversing both rows and columns makes an upper triangle lower.
+ */
+static void orient(const struct rtc_call *call, struct rtc_trsv_args *args)
+{
+    const rtcblas_problem *arguments = &call->arguments;
+    const bool reverses = (arguments->uplo == rtcblas_fill_upper) != args->transposed;
+    const uint64_t sign = reverses ? UINT64_MAX : 1, lda = (uint64_t)arguments->operands[A].inc;
+    args->row_step = (rtc_i64)(sign * (args->transposed ? lda : 1));
+    args->column_step = (rtc_i64)(sign * (args->transposed ? 1 : lda));
+    args->incx = (rtc_i64)(sign * (uint64_t)arguments->operands[X].inc);
+    args->a = rtc_pass_operand(call, A, (int64_t)(sign * (lda + 1)));
+    args->x = rtc_pass_operand(call, X, args->incx);
+}
+
+rtcblas_status rtc_trsv(struct rtc_call *call)
+{
+    const rtcblas_problem *arguments = &call->arguments;
+    RTC_TRY(rtc_check_sizes(call));
+    if (rtc_has_no_elements(call))
+        return rtcblas_status_success;
+    RTC_TRY(rtc_require_operands(call, A, X));
+    RTC_TRY(rtc_prepare(call));
+
+    struct rtc_scratch scratch = plan_scratch(call);
+    RTC_TRY(rtc_scratch_take(call->handle, call->kernel, &scratch));
+    const uint64_t batch = (uint64_t)arguments->batch_count;
+    struct rtc_trsv_args args = {
+        .shares = scratch.counters ? batch * count_panels(call) : batch,
+        .batch = rtc_divisor_of(batch),
+        .counters = scratch.counters,
+        .n = (int)arguments->n,
+        .indirect = arguments->pointer_arrays != 0,
+        .transposed = arguments->trans != rtcblas_operation_none,
+        .conjugates = rtc_conjugates_matrix(call),
+        .unit = arguments->diag == rtcblas_diagonal_unit,
+    };
+    orient(call, &args);
+    const struct rtc_grid grid = {args.shares, 1, rtc_matrix_bytes(call, A)};
+    RTC_TRY(rtc_launch(&call->handle->stream, call->kernel->entries[RTC_ENTRY_MAIN], grid, &args,
+                       sizeof args));
+    RTC_TRY(rtc_scratch_done(call->handle, &scratch));
+    return rtc_check_numerics(call, RTC_OUTPUTS);
+}
