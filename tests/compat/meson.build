@@ -9,6 +9,7 @@ foreach case : [
   ['hipblas', 'test_hipblas.c', hipblas_dep, [], on_plain_cpu],
   ['hipblas-v2', 'test_hipblas.c', hipblas_dep, ['-DHIPBLAS_V2'], on_plain_cpu],
   ['level1', 'test_level1.c', [rocblas_dep, hipblas_dep], [], on_plain_cpu],
+  ['level2', 'test_level2.c', [rocblas_dep, hipblas_dep], [], on_plain_cpu],
   ['transfers', 'test_transfers.c', rocblas_dep, [], on_guarded_cpu],
 ]
   program = executable('test-' + case[0], case[1], dependencies: [case[2], cmocka], c_args: case[3])

@@ -13,10 +13,15 @@ from interfaces import (AMD, C11, C99, CPP11, CPP14, CPP17, CPP20, HERE, HIPBLAS
 OURS = ROCBLAS + HIPBLAS
 HIPS = "#include <hip/hip_runtime_api.h>\n#include <hip/hip_complex.h>\n"
 LANGUAGES = [C99, C11, CPP11, CPP17]
+FORMS = ("", "_batched", "_strided_batched")
 MACROS = ["-DNOTHING", "-DHIPBLAS_V2", "-DROCM_MATHLIBS_API_USE_HIP_COMPLEX"]
 
-# T: data, R: its real type, S: a scalar's. "@" is a pointer, or when batched an array of them.
-# I: integer, D: datatype, F: fill. "st" is only in the strided form, "bc" in both batched ones.
+# T: data, R: its real type, S: a scalar's, Y: y's. "@" is a pointer, or in a batch an array.
+# I: integer, D: datatype, F: fill, O: operation, U: diagonal. "st" is only in the strided form, and
+# "bc" in both batched ones.
+GER = "I,I,const T*,const T@,I,st,const T@,I,st,T@,I,st,bc"
+SYMV = "F,I,const T*,const T@,I,st,const T@,I,st,const T*,T@,I,st,bc"
+TRMV = "F,O,U,I,const T@,I,st,T@,I,st,bc"
 RANK2 = "F,I,const T*,const T@,I,st,const T@,I,st,T@,I,st,bc"
 DOT = "I,const T@,I,st,const T@,I,st,bc,T*"
 DOT_EX = "I,const void*,D,I,st,const void*,D,I,st,bc,void*,D,D"
@@ -28,6 +33,17 @@ SIGNATURES = {
     "rotmg": ("s d", "T@,st,T@,st,T@,st,const T@,st,T@,st,bc"),
     "her2": ("c z", RANK2),
     "syr2": ("s d c z", RANK2),
+    "gemv": ("s d c z hsh hss tst tss",
+             "O,I,I,const S*,const T@,I,st,const T@,I,st,const S*,Y@,I,st,bc"),
+    "symv": ("s d c z", SYMV),
+    "hemv": ("c z", SYMV),
+    "ger": ("s d", GER),
+    "geru": ("c z", GER),
+    "gerc": ("c z", GER),
+    "syr": ("s d c z", "F,I,const T*,const T@,I,st,T@,I,st,bc"),
+    "her": ("c z", "F,I,const R*,const T@,I,st,T@,I,st,bc"),
+    "trmv": ("s d c z", TRMV),
+    "trsv": ("s d c z", TRMV),
     "axpy": ("h s d c z", "I,const T*,const T@,I,st,T@,I,st,bc"),
     "scal": ("s d c z cs zd", "I,const S*,T@,I,st,bc"),
     "copy": ("s d c z", "I,const T@,I,st,T@,I,st,bc"),
@@ -45,35 +61,40 @@ SIGNATURES = {
     "nrm2_ex": ("", "I,const void*,D,I,st,bc,void*,D,D"),
     "rot_ex": ("", "I,void*,D,I,st,void*,D,I,st,const void*,const void*,D,bc,D"),
 }
-ROCBLAS_TYPES = [f"rocblas_{name}" for name in
-                 "float_complex double_complex datatype fill half bfloat16".split()]
+ROCBLAS_TYPES = [f"rocblas_{name}" for name in """float_complex double_complex datatype fill half
+                 bfloat16 operation diagonal""".split()]
 NATIVE_TYPES = [name.replace("rocblas", "rtcblas") for name in ROCBLAS_TYPES]
-HIPBLAS_TYPES = [f"hipblas{name}" for name in
-                 "Complex DoubleComplex Datatype_t FillMode_t Half Bfloat16".split()]
+HIPBLAS_TYPES = [f"hipblas{name}" for name in """Complex DoubleComplex Datatype_t FillMode_t Half
+                 Bfloat16 Operation_t DiagType_t""".split()]
 HIPBLAS_V2_TYPES = ["hipComplex", "hipDoubleComplex", "hipDataType", *HIPBLAS_TYPES[3:]]
 
 
-def signatures(types):
-    """Each rocBLAS name without its prefix and width, its width, and its parameter types."""
+def signatures(types, mixed_forms=()):
+    """Each rocBLAS name without its prefix and width, its width, and its parameter types. A prefix
+    of three letters, for a matrix, scalars and y, is only in the `mixed_forms`."""
     for (routine, (prefixes, template)), form, width in itertools.product(
-        SIGNATURES.items(), ("", "_batched", "_strided_batched"), ("", "_64")
+        SIGNATURES.items(), FORMS, ("", "_64")
     ):
         absent = {"": ("st", "bc"), "_batched": ("st",)}.get(form, ())
         text = ",".join(word for word in template.split(",") if word not in absent)
         text = text.replace("@", "*const*" if form == "_batched" else "*")
         for prefix in prefixes.split(" "):
+            if len(prefix) == 3 and form not in mixed_forms:
+                continue
             real = "double" if set(prefix) & set("dz") else "float"
             data = types[real == "double"] if set(prefix) & set("cz") else real
-            data = dict(h=types[4], bf=types[5]).get(prefix, data)
+            data = dict(h=types[4], b=types[5], t=types[5]).get(prefix[:1], data)
             integer = "int64_t" if width else "int"
             words = dict(T=data, R=real, S=data if len(prefix) == 1 else real, D=types[2])
             words.update(F=types[3], I=integer, bc=integer, st="int64_t")
+            words.update(O=types[6], U=types[7], Y=real if prefix.endswith("ss") else data)
             name = routine.replace("_ex", f"{form}_ex") if not prefix else prefix + routine + form
             yield name, width, re.sub(r"\w+", lambda word: words.get(word[0], word[0]), text)
 
 
 def rocblas_signatures():
-    return {f"rocblas_{name}{width}": text for name, width, text in signatures(ROCBLAS_TYPES)}
+    found = signatures(ROCBLAS_TYPES, FORMS[1:])
+    return {f"rocblas_{name}{width}": text for name, width, text in found}
 
 
 def hipblas_signatures(types):
@@ -123,7 +144,8 @@ class Headers(Case):
         self.assertNotIn("s_swappc", assembly)  # a call, which would need a library
 
     def test_native_signatures(self):
-        wide = {f"rtcblas_{name}": text for name, width, text in signatures(NATIVE_TYPES) if width}
+        found = signatures(NATIVE_TYPES, FORMS)
+        wide = {f"rtcblas_{name}": text for name, width, text in found if width}
         self.check_types(wide, "rtcblas_status", "rtcblas_handle")
 
     def test_rocblas_signatures(self):

@@ -1,4 +1,4 @@
-"""Makes each level 1 call twice on one handle, in cuBLAS and in the preload library, and compares.
+"""Makes each call twice on one handle, in cuBLAS and in the preload library, and compares.
 
 Usage: compare_calls.py CUDA_RUNTIME CUBLAS PRELOAD_LIBRARY [unittest's options]
 """
@@ -45,6 +45,23 @@ ROUTINES = {
     "rotg": ("vvXraAE", "S D C Z", "sss ddd"),
     "rotmg": ("vXvXvXvXpAE", "S D", "sss ddd"),
 }
+# Level 2 also has f, o and u for uplo, trans and diag; m; a matrix M, a tame one L, their lda l; and
+# s and b for a stride and the batch count.
+MATRIX_ROUTINES = {
+    "gemv": ("omnaMlxiaxi", "S D C Z"),
+    "symv": ("fnaMlxiaxi", "S D C Z"),
+    "hemv": ("fnaMlxiaxi", "C Z"),
+    "ger": ("mnaxixiMl", "S D"),
+    "geru": ("mnaxixiMl", "C Z"),
+    "gerc": ("mnaxixiMl", "C Z"),
+    "syr": ("fnaxiMl", "S D C Z"),
+    "her": ("fnrxiMl", "C Z"),
+    "syr2": ("fnaxixiMl", "S D C Z"),
+    "her2": ("fnaxixiMl", "C Z"),
+    "trmv": ("founMlxi", "S D C Z"),
+    "trsv": ("founLlxi", "S D C Z"),
+}
+OPTIONS = dict(f=(0, 1), o=(0, 1, 2), u=(0, 1))
 SHAPES = [(n, 1, 1) for n in (-1, 0, 1, 5003)] + [(37, -1, 2), (37, 2, -3)]
 
 
@@ -145,12 +162,16 @@ class Calls(unittest.TestCase):
 
     def compare(self, name, parameters, types, shape, *chosen, device_mode=0, required=True):
         arguments = list(self.arguments(name, parameters, types, shape, chosen))
+        self.compare_with(name, arguments, device_mode, required, types=types, shape=shape,
+                          chosen=chosen)
+
+    def compare_with(self, name, arguments, device_mode, required=True, **case):
         wanted, theirs = self.call(THEIRS, name, arguments, device_mode)
         status, ours, taken = self.call_ours(name, arguments, device_mode)
-        with self.subTest(name, types=types, shape=shape, device_mode=device_mode, chosen=chosen):
+        with self.subTest(name, device_mode=device_mode, **case):
             self.assertTrue(taken or not required, "the call was not taken over")
             if taken and wanted and "Ex" in name:
-                return print(f"{name} with the types {types} is ours alone: cuBLAS gives {wanted}")
+                return print(f"{name} with {case} is ours alone: cuBLAS gives {wanted}")
             self.assertEqual(status, wanted)
             letters = [argument[1] for argument in arguments if isinstance(argument, tuple)]
             for index, (a, b, letter) in enumerate(zip(ours, theirs, letters)):
@@ -189,6 +210,40 @@ class Calls(unittest.TestCase):
         for (routine, *case), device_mode in itertools.product(cases, (0, 1)):
             for call in typed_calls(routine):
                 self.compare(*call, *case, device_mode=device_mode)
+
+    def matrix_arguments(self, parameters, letter, shape, options):
+        m, n, *increments = shape
+        draw, order = random.Random(1), max(m, n, 1)
+        integers = dict(options, m=m, n=n, l=order + 1, s=2 * order * (order + 3), b=3)
+        for parameter in parameters:
+            if parameter in integers or parameter == "i":
+                yield increments.pop(0) if parameter == "i" else integers[parameter]
+                continue
+            count = 2 if parameter in "ar" else 6 * integers["s"]
+            numbers = draw.choices(range(1, 5) if count == 2 else range(-4, 5), k=count)
+            if parameter == "L":
+                step = (order + 2) * (2 if letter in REAL else 1)
+                numbers = [x / 1024 if i % step else 2 for i, x in enumerate(numbers)]
+            yield pack(numbers, letter), letter, count > 2
+
+    def compare_matrices(self, name, parameters, letter, shapes):
+        names = [parameter for parameter in parameters if parameter in OPTIONS]
+        choices = itertools.product(shapes, *map(OPTIONS.get, names))
+        for turn, (shape, *options) in enumerate(choices):
+            arguments = self.matrix_arguments(parameters, letter, shape, zip(names, options))
+            self.compare_with(name + ("", "_64")[turn // 2 % 2], list(arguments), turn % 2,
+                              shape=shape, options=options)
+
+    def test_level_2(self):
+        for routine, (parameters, prefixes) in MATRIX_ROUTINES.items():
+            for prefix in prefixes.split():
+                self.compare_matrices(f"cublas{prefix}{routine}_v2", parameters, prefix.lower(),
+                                      [(2, 0, 1, 1), (9, 5, 1, 1), (17, 37, -1, 2)])
+
+    def test_batches_of_gemv(self):
+        for prefix in "SDCZ":
+            self.compare_matrices(f"cublas{prefix}gemvStridedBatched", "omnaMlsxisaxisb",
+                                  prefix.lower(), [(8, 8, 1, 1), (5, 9, 2, -1)])
 
 
 if __name__ == "__main__":

@@ -87,6 +87,13 @@ static int her2(struct handle *handle, UNUSED int uplo, UNUSED int n, UNUSED con
     return answer(handle, REAL);
 }
 
+static int trmv(struct handle *handle, int uplo, int trans, int diag, UNUSED int n,
+                UNUSED const float *a, UNUSED int lda, float *x, UNUSED int incx)
+{
+    x[0] = (float)uplo, x[1] = (float)trans, x[2] = (float)diag;
+    return answer(handle, REAL);
+}
+
 static int rotg(struct handle *handle, UNUSED float *a, UNUSED float *b, UNUSED float *c,
                 UNUSED float *s)
 {
@@ -127,6 +134,7 @@ ALIAS(rocblas_sgemm, gemm);
 ALIAS(rocblas_snrm2, nrm2);
 ALIAS(rocblas_drot_64, rot);
 ALIAS(rocblas_cher2, her2);
+ALIAS(rocblas_ctrmv, trmv);
 ALIAS(rocblas_crotg, rotg);
 ALIAS(rocblas_isamax, amax);
 ALIAS(rocblas_dotc_ex, dot_ex);
@@ -139,6 +147,7 @@ ALIAS(cublasSgemm_v2, gemm);
 ALIAS(cublasSnrm2_v2, nrm2);
 ALIAS(cublasDrot_v2_64, rot);
 ALIAS(cublasCher2_v2, her2);
+ALIAS(cublasCtrmv_v2, trmv);
 ALIAS(cublasCrotg_v2, rotg);
 ALIAS(cublasIsamax_v2, amax);
 ALIAS(cublasDotcEx, dot_ex);

@@ -26,6 +26,8 @@ typedef int rot_call(struct handle *handle, int64_t n, double *x, int64_t incx, 
                      int64_t incy, const double *c, const double *s);
 typedef int her2_call(struct handle *handle, int uplo, int n, const float *alpha, const float *x,
                       int incx, const float *y, int incy, float *a, int lda);
+typedef int trmv_call(struct handle *handle, int uplo, int trans, int diag, int n, const float *a,
+                      int lda, float *x, int incx);
 typedef int rotg_call(struct handle *handle, float *a, float *b, float *c, float *s);
 typedef int amax_call(struct handle *handle, int n, const float *x, int incx, int *result);
 typedef int dot_ex_call(struct handle *handle, int n, const void *x, int x_type, int incx,
@@ -39,6 +41,7 @@ handle_call rocblas_destroy_handle, cublasDestroy_v2, rocblas_sgemm, cublasSgemm
 nrm2_call rocblas_snrm2, cublasSnrm2_v2;
 rot_call rocblas_drot_64, cublasDrot_v2_64;
 her2_call rocblas_cher2, cublasCher2_v2;
+trmv_call rocblas_ctrmv, cublasCtrmv_v2;
 rotg_call rocblas_crotg, cublasCrotg_v2;
 amax_call rocblas_isamax, cublasIsamax_v2;
 dot_ex_call rocblas_dotc_ex, cublasDotcEx;

@@ -8,8 +8,9 @@ import subprocess
 import sys
 import unittest
 
-ROUTINES = "nrm2|rot|her2|syr2|axpy|scal|copy|swap|dot|asum|amax|amin|Create|Destroy"
-LEVEL_3 = "r2k"
+ROUTINES = """nrm2 rot axpy scal copy swap dot asum amax amin gemv symv hemv ger syr her trmv trsv
+Create Destroy""".split()
+LEVEL_3 = "(sy|he)r2?k"
 
 
 class CublasHeader(unittest.TestCase):
@@ -19,10 +20,11 @@ class CublasHeader(unittest.TestCase):
     def test_names(self):
         options = [word for word in COMPILER if not word.endswith(".c")]
         header = subprocess.check_output([*options, "-E", "-xc", "/dev/null"], text=True)
-        declared = re.findall(rf"\bcublas\w{{0,2}}(?:{ROUTINES})\w*(?=\()", header, re.I)
+        routine = "|".join(ROUTINES)
+        declared = re.findall(rf"\bcublas\w{{0,2}}(?:{routine})\w*(?=\()", header, re.I)
         symbols = subprocess.check_output(["nm", "-D", "--defined-only", LIBRARY], text=True)
         self.assertEqual(set(re.findall(r"\bcublas\w+", symbols)),
-                         {name for name in declared if LEVEL_3 not in name})
+                         {name for name in declared if not re.search(LEVEL_3, name)})
 
 
 if __name__ == "__main__":

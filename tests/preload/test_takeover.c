@@ -17,40 +17,21 @@ static const struct vendor {
     rotg_call *rotg;
     amax_call *amax;
     dot_ex_call *dotc_ex;
+    trmv_call *trmv;
     int upper, lower, full, f16, f32, c32, i8;
-} rocblas = {rocblas_create_handle,
-             rocblas_destroy_handle,
-             rocblas_sgemm,
-             rocblas_snrm2,
-             rocblas_drot_64,
-             rocblas_cher2,
-             rocblas_crotg,
-             rocblas_isamax,
-             rocblas_dotc_ex,
-             121,
-             122,
-             123,
-             150,
-             151,
-             154,
-             160},
-  cublas = {cublasCreate_v2,
-            cublasDestroy_v2,
-            cublasSgemm_v2,
-            cublasSnrm2_v2,
-            cublasDrot_v2_64,
-            cublasCher2_v2,
-            cublasCrotg_v2,
-            cublasIsamax_v2,
-            cublasDotcEx,
-            1,
-            0,
-            2,
-            2,
-            0,
-            4,
-            3},
-  *vendor;
+    int none, non_unit; /* the other operations and the unit diagonal follow these */
+} * vendor;
+
+/* clang-format off */
+static const struct vendor rocblas = {
+    rocblas_create_handle, rocblas_destroy_handle, rocblas_sgemm, rocblas_snrm2, rocblas_drot_64,
+    rocblas_cher2, rocblas_crotg, rocblas_isamax, rocblas_dotc_ex, rocblas_ctrmv,
+    121, 122, 123, 150, 151, 154, 160, .none = 111, .non_unit = 131};
+static const struct vendor cublas = {
+    cublasCreate_v2, cublasDestroy_v2, cublasSgemm_v2, cublasSnrm2_v2, cublasDrot_v2_64,
+    cublasCher2_v2, cublasCrotg_v2, cublasIsamax_v2, cublasDotcEx, cublasCtrmv_v2,
+    1, 0, 2, 2, 0, 4, 3, .none = 0, .non_unit = 0};
+/* clang-format on */
 
 static struct handle *handle;
 static const float pair[] = {3, 4};
@@ -93,6 +74,24 @@ TEST(our_routines_are_taken_and_gemm_is_not)
     assert_int_equal(vendor->her2(handle, vendor->lower, 2, alpha, x, 1, y, 1, b, 2), 0);
     for (int i = 0; i < 8; i++)
         assert_true(a[i] == upper[i] && b[i] == lower[i]);
+}
+
+TEST(operations_and_diagonals_are_the_vendor_s)
+{
+    const float a[] = {2, 0, 9, 9, 0, 1, 3, 0}; /* the rows are (2, i) and (0, 3) */
+    const float wanted[3][2][4] = {
+        {{2, 1, 3, 0}, {1, 1, 1, 0}}, {{2, 0, 3, 1}, {1, 0, 1, 1}}, {{2, 0, 3, -1}, {1, 0, 1, -1}}};
+    for (int trans = 0; trans < 4; trans++)
+        for (int unit = 0; unit < 3; unit++) {
+            const int options[] = {vendor->upper, vendor->none + trans, vendor->non_unit + unit};
+            const bool is_valid = trans < 3 && unit < 2;
+            float x[] = {1, 0, 1, 0};
+            assert_int_equal(
+                vendor->trmv(handle, options[0], options[1], options[2], 2, a, 2, x, 1),
+                is_valid ? 0 : REAL);
+            for (int i = 0; i < 3 + is_valid; i++)
+                assert_true(x[i] == (is_valid ? wanted[trans][unit][i] : (float)options[i]));
+        }
 }
 
 TEST(conventions_are_the_vendor_s)
@@ -246,6 +245,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         CASE(the_cpu_is_never_a_fallback), /* first: a process warns only once */
         CASE(our_routines_are_taken_and_gemm_is_not),
+        CASE(operations_and_diagonals_are_the_vendor_s),
         CASE(conventions_are_the_vendor_s),
         CASE(ex_forms_take_the_vendor_s_datatypes),
         CASE(bad_arguments_get_the_vendor_s_answer),

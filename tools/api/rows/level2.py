@@ -63,7 +63,7 @@ ROWS = (
         update(1, conjugate=False, general=True),
         dict(sger=F32, dger=F64, cgeru=C32, zgeru=C64),
         increments=Increments.FORWARD,
-        vendors=Vendor.NONE,
+        vendors=Vendor.TYPED,
         aliases=("geru",),
         family="update",
     ),
@@ -74,7 +74,7 @@ ROWS = (
         update(1, conjugate=True, general=True),
         dict(cgerc=C32, zgerc=C64),
         increments=Increments.FORWARD,
-        vendors=Vendor.NONE,
+        vendors=Vendor.TYPED,
         family="update",
     ),
     Routine(
@@ -84,7 +84,7 @@ ROWS = (
         update(1, conjugate=False),
         dict(ssyr=F32, dsyr=F64, csyr=C32, zsyr=C64),
         increments=Increments.FORWARD,
-        vendors=Vendor.NONE,
+        vendors=Vendor.TYPED,
         family="update",
     ),
     Routine(
@@ -94,7 +94,7 @@ ROWS = (
         update(1, conjugate=True),
         dict(cher=C32, zher=C64),
         increments=Increments.FORWARD,
-        vendors=Vendor.NONE,
+        vendors=Vendor.TYPED,
         family="update",
     ),
     Routine(
@@ -104,7 +104,7 @@ ROWS = (
         product("gemv"),
         dict(sgemv=F32, dgemv=F64, cgemv=C32, zgemv=C64, hshgemv=F16S, tstgemv=BF16S),
         increments=Increments.NONE,
-        vendors=Vendor.NONE,
+        vendors=Vendor.TYPED | Vendor.CUBLAS_BATCHES,
     ),
     Routine(
         22,
@@ -113,7 +113,7 @@ ROWS = (
         product("gemv", Y_IS_FLOAT=True),
         dict(hssgemv=F16S, tssgemv=BF16S),
         increments=Increments.NONE,
-        vendors=Vendor.NONE,
+        vendors=Vendor.ROCBLAS,
         family="gemv",
     ),
     Routine(
@@ -123,7 +123,7 @@ ROWS = (
         product("symv"),
         dict(ssymv=F32, dsymv=F64, csymv=C32, zsymv=C64),
         increments=Increments.NONE,
-        vendors=Vendor.NONE,
+        vendors=Vendor.TYPED | Vendor.ROCBLAS_CHECKS_QUERIES,
     ),
     Routine(
         24,
@@ -132,7 +132,7 @@ ROWS = (
         product("symv", CONJUGATE=True),
         dict(chemv=C32, zhemv=C64),
         increments=Increments.NONE,
-        vendors=Vendor.NONE,
+        vendors=Vendor.TYPED | Vendor.ROCBLAS_CHECKS_QUERIES,
         family="symv",
     ),
     Routine(
@@ -142,7 +142,7 @@ ROWS = (
         product("symv", SCALES=False),
         dict(strmv=F32, dtrmv=F64, ctrmv=C32, ztrmv=C64),
         increments=Increments.NONE,
-        vendors=Vendor.NONE,
+        vendors=Vendor.TYPED | Vendor.ROCBLAS_CHECKS_QUERIES,
         family="symv",
     ),
     Routine(
@@ -154,6 +154,6 @@ ROWS = (
         ),
         dict(strsv=F32, dtrsv=F64, ctrsv=C32, ztrsv=C64),
         increments=Increments.NONE,
-        vendors=Vendor.NONE,
+        vendors=Vendor.TYPED | Vendor.ROCBLAS_CHECKS_QUERIES,
     ),
 )
