@@ -1,6 +1,6 @@
 /* Applies a routine's step to every element of every item. Beside what walk.h needs, it provides
  *
- *     int begin(const struct rtc_walk_args *args, rtc_i64 item, state_t *state)
+ *     int begin(const walk_args_t *args, rtc_i64 item, state_t *state)
  *
  * which loads an item's scalars, and returns whether there is anything to do.
  *
@@ -8,12 +8,12 @@
  * one lane and one element a round, the steps run in order, which an increment of 0 may need. */
 
 /* Returns whether the item reaches the block's next tile. */
-RTC_FN int map_tile(const struct rtc_walk_args *args, rtc_i64 item, rtc_i64 tile, rtc_u32 lanes)
+RTC_FN int map_tile(const walk_args_t *args, rtc_i64 item, rtc_i64 tile, rtc_u32 lanes)
 {
     state_t state;
     if (!begin(args, item, &state))
         return 0;
-    const walk_t w = walk_open(args, item, lanes, RTC_GRID_X > 1);
+    const walk_t w = walk_open(args, item, &state, lanes, RTC_GRID_X > 1);
     if (tile == 0)
         walk_edges(&w, &state);
     walk_tile(&w, &state, tile);
@@ -22,7 +22,7 @@ RTC_FN int map_tile(const struct rtc_walk_args *args, rtc_i64 item, rtc_i64 tile
 
 /* One flat loop, which nearly always runs once: nesting it would have the compiler keep a dozen
  * precomputed steps in registers, at the cost of occupancy. */
-RTC_KERNEL(main, struct rtc_walk_args, 0)
+RTC_KERNEL(main, walk_args_t, 0)
 {
     const rtc_u32 lane_bits = RTC_BLOCK == 1 ? 0 : args.lane_bits;
     const rtc_u32 per_block = RTC_BLOCK >> lane_bits;

@@ -1,86 +1,26 @@
-/* Reduces each item to one result in one launch. Beside what walk.h needs, the routine provides
- * result_t and
+/* Reduces each item to one result in one launch. Beside what walk.h and merge.h need, the routine
+ * provides result_t and
  *
- *     state_t empty(void)
- *     state_t merge(state_t a, state_t b)
- *     result_t finish(state_t state, rtc_u32 result_bytes)
- *
- * The order of steps and merges depends only on the launch shape and the vectors' alignment, so a
- * repeated call gives the same bits. */
-
-#define RTC_WORDS(type) ((int)((sizeof(type) + 3) / 4))
+ *     result_t finish(state_t state, rtc_u32 result_bytes) */
 
 typedef char partial_fits_its_scratch[sizeof(state_t) <= RTC_PARTIAL_BYTES ? 1 : -1];
 
-/* A lane's share of the tiles part, part + parts, and so on. */
 RTC_FN state_t reduce_lane(const struct rtc_walk_args *args, rtc_i64 item, rtc_u32 lanes,
                            rtc_u32 part, rtc_u32 parts)
 {
-    const walk_t w = walk_open(args, item, lanes, 0);
     state_t state = empty();
-    RTC_NO_UNROLL
-    for (rtc_i64 tile = part; walk_has_tile(&w, tile); tile += parts)
-        walk_tile(&w, &state, tile);
-    if (part == 0)
-        walk_edges(&w, &state);
+    walk_share(args, item, &state, lanes, part, parts);
     return state;
 }
 
-/* Merges over groups of 2^lane_bits neighbouring lanes, at most a team. Whole waves must call it.
- */
-RTC_FN state_t merge_lanes(state_t state, rtc_u32 lane_bits)
+/* merge_parts, and then the receipt once every item is through with the scratch. */
+RTC_FN int merge_item(const struct rtc_reduce_args *args, rtc_i64 item, state_t *state)
 {
-    for (rtc_u32 bit = 0; bit < lane_bits; bit++) {
-        union {
-            state_t state;
-            rtc_u32 words[RTC_WORDS(state_t)];
-        } other;
-        other.state = state;
-        shuffle_xor(other.words, RTC_WORDS(state_t), 1U << bit);
-        state = merge(state, other.state);
-    }
-    return state;
-}
-
-/* Merges over the block; thread 0 gets the result. */
-RTC_FN state_t merge_block(state_t state)
-{
-    RTC_SHARED state_t of_team[1U << (RTC_GPU_BLOCK_BITS - RTC_TEAM_BITS)];
-    const rtc_u32 team_bits = RTC_GPU_BLOCK_BITS - RTC_TEAM_BITS, widest_wave = 64;
-    if (RTC_BLOCK == 1)
-        return state;
-    state = merge_lanes(state, RTC_TEAM_BITS);
-    block_barrier(); /* the previous call may still be reading */
-    if (RTC_THREAD % (1U << RTC_TEAM_BITS) == 0)
-        of_team[RTC_THREAD >> RTC_TEAM_BITS] = state;
-    block_barrier();
-    if (RTC_THREAD < widest_wave)
-        state = merge_lanes(of_team[RTC_THREAD % (1U << team_bits)], team_bits);
-    return state;
-}
-
-/* Each block of an item leaves its partial result and takes a ticket. Returns whether this block
- * was the last; its thread 0 then has all the partial results, merged in their fixed order. */
-RTC_FN int merge_parts(const struct rtc_reduce_args *args, rtc_i64 item, state_t *state)
-{
-    RTC_SHARED int is_last;
-    state_t *partials = (state_t *)global_pointer(args->partials) + item * RTC_GRID_X;
-    rtc_u32 *tickets = (rtc_u32 *)global_pointer(args->tickets);
-    if (RTC_THREAD == 0) {
-        partials[RTC_BLOCK_X] = *state;
-        is_last = takes_last_ticket(tickets + item, RTC_GRID_X);
-    }
-    block_barrier();
-    if (!is_last)
-        return 0;
-    *state = empty();
-    for (rtc_u32 part = RTC_THREAD; part < RTC_GRID_X; part += RTC_BLOCK)
-        *state = merge(*state, partials[part]);
-    *state = merge_block(*state);
-
     const rtc_u32 batch = (rtc_u32)args->walk.batch;
+    if (!merge_parts(args->partials, args->tickets, item, state))
+        return 0;
     if (RTC_THREAD == 0 && args->receipt &&
-        (batch == 1 || takes_last_ticket(tickets + batch, batch)))
+        (batch == 1 || takes_last_ticket((rtc_u32 *)global_pointer(args->tickets) + batch, batch)))
         post_to_host((rtc_u64 *)global_pointer(args->receipt), args->serial);
     return 1;
 }
@@ -115,7 +55,7 @@ RTC_KERNEL(main, struct rtc_reduce_args, 4)
     for (rtc_i64 item = RTC_BLOCK_Y; item < args.walk.batch; item += RTC_GRID_Y) {
         state_t state =
             merge_block(reduce_lane(&args.walk, item, RTC_BLOCK, RTC_BLOCK_X, RTC_GRID_X));
-        if ((RTC_GRID_X == 1 || merge_parts(&args, item, &state)) && RTC_THREAD == 0)
+        if ((RTC_GRID_X == 1 || merge_item(&args, item, &state)) && RTC_THREAD == 0)
             deliver(&args, item, state);
     }
 }

@@ -1,28 +1,26 @@
-/* Walks the vectors of one item: the memory side of every level 1 routine.
+/* Walks the vectors of one item: the memory side of every level 1 routine and fused program.
  *
- * RTC_VECTORS is their number, RTC_READS and RTC_WRITES have a bit for each, and a lane has
- * RTC_DEPTH packs of each in flight. The routine provides state_t and
+ * RTC_VECTORS is their number, and a lane has RTC_DEPTH packs of each in flight. The routine
+ * provides state_t and
  *
  *     void step(state_t *state, element_t *const v[], int count, rtc_i64 index)
  *
  * where v[j][k] is element index + k of vector j, for k < count. A step reads all that it needs of
- * one k before it writes any of it, and writes the last vector first, since two may be the same. */
-
-#define RTC_FIXED_INC(j) ((j) ? RTC_INCY : RTC_INCX)
-#define RTC_CONTIGUOUS (RTC_INCX == 1 && (RTC_VECTORS == 1 || RTC_INCY == 1 || RTC_INCY == -1))
-#define RTC_IS_READ(j) (RTC_READS >> (j)&1)
-#define RTC_IS_WRITTEN(j) (RTC_WRITES >> (j)&1)
-
-/* The most elements of one vector that a lane takes in a round. */
-#define RTC_HELD                                                             \
-    (RTC_DEPTH * (RTC_CONTIGUOUS || RTC_PACK < RTC_MOST_GATHERED(RTC_WRITES) \
-                      ? RTC_PACK                                             \
-                      : RTC_MOST_GATHERED(RTC_WRITES)))
+ * one k before it writes any of it, and writes the last vector first, since two may be the same.
+ *
+ * vectors.h or fused/operands.h describes the vectors, with walk_args_t, place_vectors and
+ *
+ *     RTC_FIXED_INC(j)           the increment if it is compiled in, else 0
+ *     RTC_IS_CONTIGUOUS(args)    whether all are 1, or a fixed -1
+ *     RTC_IS_READ(state, j), RTC_IS_WRITTEN(state, j)
+ *     RTC_HELD                   the most elements of one vector that a lane takes in a round
+ *     RTC_ROUND(args, lanes)     how many an item's lanes take between them */
 
 typedef struct {
     element_t *at[RTC_VECTORS];
     rtc_i64 inc[RTC_VECTORS], n;
     rtc_u32 lane, lanes, round; /* the round in elements */
+    int is_contiguous;
     /* If the vectors reach a boundary together: the elements before it, the packs from there, and
      * how many packs before it the first tile starts. */
     int in_packs, head, lead;
@@ -36,26 +34,24 @@ RTC_FN element_t *pack_address(const walk_t *w, int j, rtc_i64 i)
 }
 
 /* A long item starts its waves on a cache line; a short one has no lanes to spare for that. */
-RTC_FN walk_t walk_open(const struct rtc_walk_args *args, rtc_i64 item, rtc_u32 lanes, int is_long)
+RTC_FN walk_t walk_open(const walk_args_t *args, rtc_i64 item, const state_t *state, rtc_u32 lanes,
+                        int is_long)
 {
     const rtc_u32 line_bytes = 128;
     walk_t w;
-    RTC_UNROLL
-    for (int j = 0; j < RTC_VECTORS; j++) {
-        w.at[j] = item_elements(args->vectors[j], args->indirect, item);
-        w.inc[j] = RTC_INC(RTC_FIXED_INC(j), args->increments[j]);
-    }
+    place_vectors(args, item, state, w.at, w.inc);
     w.n = args->n;
     w.lanes = lanes;
     w.lane = RTC_THREAD & (lanes - 1);
-    w.round = RTC_CONTIGUOUS || !RTC_WRITES ? lanes * RTC_HELD : lanes << args->gather_bits;
+    w.round = RTC_ROUND(args, lanes);
+    w.is_contiguous = RTC_IS_CONTIGUOUS(args) != 0;
 
     const int head = (int)((0 - (rtc_u32)(rtc_u64)w.at[0]) % RTC_PACK_BYTES / sizeof(element_t));
     rtc_u32 addresses = 0;
     RTC_UNROLL
     for (int j = 0; j < RTC_VECTORS; j++)
         addresses |= (rtc_u32)(rtc_u64)pack_address(&w, j, head);
-    w.in_packs = RTC_CONTIGUOUS && RTC_RUN == 1 &&
+    w.in_packs = w.is_contiguous && RTC_RUN == 1 &&
                  (RTC_VECTORS * RTC_WIDTH == 1 || addresses % RTC_PACK_BYTES == 0);
     w.head = head < w.n ? head : (int)w.n;
     w.packs = (rtc_i64)((rtc_u64)(w.n - w.head) / RTC_PACK);
@@ -94,7 +90,7 @@ RTC_FN void walk_packs(const walk_t *w, state_t *state, rtc_i64 first)
         RTC_UNROLL
         for (int j = 0; j < RTC_VECTORS; j++) {
             packs[d][j].bits = nothing;
-            if (RTC_IS_READ(j) && (rtc_u64)p < (rtc_u64)w->packs)
+            if (RTC_IS_READ(state, j) && (rtc_u64)p < (rtc_u64)w->packs)
                 packs[d][j].bits = load_pack(pack_address(w, j, w->head + p * RTC_PACK)).bits;
         }
     }
@@ -116,7 +112,7 @@ RTC_FN void walk_packs(const walk_t *w, state_t *state, rtc_i64 first)
             RTC_UNROLL
             for (int k = 0; k < RTC_PACK; k++)
                 packs[d][j].elements[RTC_FIXED_INC(j) < 0 ? RTC_PACK - 1 - k : k] = held[j][k];
-            if (RTC_IS_WRITTEN(j))
+            if (RTC_IS_WRITTEN(state, j))
                 store_pack(pack_address(w, j, index), packs[d][j]);
         }
     }
@@ -137,7 +133,7 @@ RTC_FN void walk_elements(const walk_t *w, state_t *state, rtc_i64 first, int al
         RTC_UNROLL
         for (int j = 0; j < RTC_VECTORS; j++) {
             held[k][j][0] = zero_element();
-            if (RTC_IS_READ(j) && k * (int)w->lanes < left)
+            if (RTC_IS_READ(state, j) && k * (int)w->lanes < left)
                 held[k][j][0] = load_element(at[j] + k * (w->lanes * w->inc[j]), aligned);
         }
     }
@@ -149,7 +145,7 @@ RTC_FN void walk_elements(const walk_t *w, state_t *state, rtc_i64 first, int al
         walk_held(held[k], state, index + k * lanes, 1);
         RTC_UNROLL
         for (int j = RTC_VECTORS - 1; j >= 0; j--)
-            if (RTC_IS_WRITTEN(j))
+            if (RTC_IS_WRITTEN(state, j))
                 store_element(at[j] + k * (lanes * w->inc[j]), held[k][j][0], aligned);
     }
 }
@@ -173,7 +169,7 @@ RTC_FN void walk_tile(const walk_t *w, state_t *state, rtc_i64 tile)
     if (RTC_RUN > 1) { /* a lone lane goes in order, which a CPU's compiler vectorises */
         const int count =
             (int)(w->n - first < w->round * RTC_RUN ? w->n - first : w->round * RTC_RUN);
-        if (RTC_CONTIGUOUS && RTC_INCY >= 0)
+        if (w->is_contiguous && RTC_FIXED_INC(1) >= 0)
             walk_in_place(w, state, first, count);
         else
             for (int k = 0; k < count; k++)
@@ -194,4 +190,16 @@ RTC_FN void walk_edges(const walk_t *w, state_t *state)
     RTC_NO_UNROLL
     for (rtc_u32 i = w->lane; RTC_PACK > 1 && i < ragged; i += w->lanes)
         walk_in_place(w, state, (int)i < w->head ? i : i + w->packs * RTC_PACK, 1);
+}
+
+/* A lane's share of the tiles part, part + parts, and so on. */
+RTC_FN void walk_share(const walk_args_t *args, rtc_i64 item, state_t *state, rtc_u32 lanes,
+                       rtc_u32 part, rtc_u32 parts)
+{
+    const walk_t w = walk_open(args, item, state, lanes, 0);
+    RTC_NO_UNROLL
+    for (rtc_i64 tile = part; walk_has_tile(&w, tile); tile += parts)
+        walk_tile(&w, state, tile);
+    if (part == 0)
+        walk_edges(&w, state);
 }

@@ -14,16 +14,10 @@ RTC_FN state_t empty(void)
     return state;
 }
 
-/* Among an element's reals, part p of its product pairs x[r] with y[r ^ p]. */
 RTC_FN void step(state_t *state, element_t *const v[], int count, rtc_i64 index)
 {
-    const stored_t *x = (const stored_t *)v[0], *y = (const stored_t *)v[1];
-    RTC_UNROLL
-    for (int p = 0; p < RTC_WIDTH; p++) {
-        const int negates_imag = RTC_WIDTH == 2 && p == RTC_CONJUGATE;
-        RTC_SUM_EACH(state->part[p], 0, r, count * RTC_WIDTH, sum_add_product,
-                     negates_imag && r % 2 ? -widen(x[r]) : widen(x[r]), widen(y[r ^ p]));
-    }
+    sum_add_dot(state->part, (const stored_t *)v[0], (const stored_t *)v[1], count, RTC_WIDTH,
+                RTC_CONJUGATE);
 }
 
 RTC_FN state_t merge(state_t a, state_t b)

@@ -1,7 +1,7 @@
 #include "blas/reduce.h"
 
 #include "blas/fill.h"
-#include "blas/grid.h"
+#include "blas/layout.h"
 #include "blas/prepare.h"
 #include "blas/scratch.h"
 #include "blas/walk.h"
@@ -10,23 +10,12 @@
 
 #include <string.h>
 
-/* The most blocks that share items in one launch. An item that is shared has at least two. */
-#define MOST_PARTS 1536
 #define TICKET_BYTES 4096
 
-_Static_assert((MOST_PARTS / 2 + 1) * sizeof(rtc_u32) <= TICKET_BYTES, "all counters fit");
-_Static_assert(TICKET_BYTES + MOST_PARTS * RTC_PARTIAL_BYTES <= RTC_SLOT_BYTES, "all parts fit");
+_Static_assert((RTC_MOST_PARTS / 2 + 1) * sizeof(rtc_u32) <= TICKET_BYTES, "all counters fit");
+_Static_assert(TICKET_BYTES + RTC_MOST_PARTS * RTC_PARTIAL_BYTES <= RTC_SLOT_BYTES,
+               "all parts fit");
 _Static_assert(RTC_SLOT_BYTES + RTC_GRAPH_ALIGNMENT <= RTCBLAS_WORKSPACE_PER_CALL, "a promise");
-
-/* Half the blocks that fit have enough loads in flight, and leave fewer partial results. */
-#define OCCUPANCY_DIVISOR 2
-/* One block gets through this many tiles before several could share them and merge their results.
- */
-#define MOST_TILES_UNSHARED 2
-/* Once there are items enough for all teams, a team takes an item of up to this many rounds. */
-#define MOST_TEAM_ROUNDS 32
-/* Beyond this many times the blocks that fit, each block takes several items. */
-#define MOST_OVERSUBSCRIPTION 4
 
 static size_t result_operand(const struct rtc_call *call)
 {
@@ -77,19 +66,6 @@ rtcblas_status rtc_zero_results(struct rtc_call *call)
                      : RTC_DEVICE(stream, fill, results_of(call), 0, bytes, stream->raw);
 }
 
-static uint64_t count_parts(const struct rtc_device *device, uint64_t pieces, uint64_t batch)
-{
-    const uint64_t tiles = rtc_chunks(pieces, rtc_block_bits(device) + rtc_run_bits(device));
-    if (tiles <= MOST_TILES_UNSHARED || batch > MOST_PARTS / 2)
-        return 1;
-    if (batch > 1) /* small shares even out between items */
-        return rtc_min(tiles, MOST_PARTS / batch);
-    /* On a CPU the count is fixed, so that the result does not depend on the number of threads. */
-    const uint64_t wanted =
-        device->serial ? MOST_PARTS : rtc_resident_blocks(device) / OCCUPANCY_DIVISOR;
-    return rtc_min(tiles, rtc_min(rtc_max(wanted, 1), MOST_PARTS));
-}
-
 /* Several blocks for each item. */
 static rtcblas_status launch_shared(const struct rtc_call *call, struct rtc_grid grid,
                                     struct rtc_reduce_args *args)
@@ -119,28 +95,22 @@ static rtcblas_status launch_shared(const struct rtc_call *call, struct rtc_grid
 static rtcblas_status launch(const struct rtc_call *call, void *results, bool to_mailbox)
 {
     const struct rtc_stream *stream = &call->handle->stream;
-    const struct rtc_device *device = stream->device;
     struct rtc_reduce_args args = {
         .results = (uintptr_t)results,
         .result_bytes = (rtc_u32)rtc_element_bytes(call, result_operand(call)),
         .to_mailbox = to_mailbox,
     };
     const struct rtc_walk_plan plan = rtc_plan_walk(call, &args.walk);
-    const uint64_t batch = (uint64_t)args.walk.batch, resident = rtc_resident_blocks(device);
-
-    const bool fills_all_teams = batch >= resident << (RTC_GPU_BLOCK_BITS - RTC_TEAM_BITS);
-    if (rtc_chunks(plan.pieces, RTC_TEAM_BITS) <= (fills_all_teams ? MOST_TEAM_ROUNDS : 1)) {
-        if (!device->serial)
-            args.walk.lane_bits = (rtc_u32)rtc_min(rtc_bits(plan.pieces), RTC_TEAM_BITS);
-        const struct rtc_grid grid = {
-            rtc_chunks(batch, rtc_block_bits(device) - args.walk.lane_bits), 1, plan.bytes_moved};
-        return rtc_launch(stream, call->kernel->entries[RTC_ENTRY_TEAMS], grid, &args, sizeof args);
+    const struct rtc_layout layout =
+        rtc_reduction_layout(stream->device, plan.pieces, (uint64_t)args.walk.batch);
+    const struct rtc_grid grid = {layout.columns, layout.rows, plan.bytes_moved};
+    if (layout.in_teams) { /* whose items run along the grid's row, which can be longer */
+        args.walk.lane_bits = layout.lane_bits;
+        return rtc_launch(stream, call->kernel->entries[RTC_ENTRY_TEAMS],
+                          (struct rtc_grid){grid.rows, 1, grid.bytes_moved}, &args, sizeof args);
     }
-    const uint64_t parts = count_parts(device, plan.pieces, batch);
-    if (parts > 1)
-        return launch_shared(call, (struct rtc_grid){parts, batch, plan.bytes_moved}, &args);
-    const struct rtc_grid grid = {1, rtc_min(batch, MOST_OVERSUBSCRIPTION * resident),
-                                  plan.bytes_moved};
+    if (layout.columns > 1)
+        return launch_shared(call, grid, &args);
     return rtc_launch(stream, call->kernel->entries[RTC_ENTRY_MAIN], grid, &args, sizeof args);
 }
 
@@ -152,7 +122,7 @@ static rtcblas_status launch_for_host(const struct rtc_call *call)
         (size_t)call->arguments.batch_count * rtc_element_bytes(call, result_operand(call));
     RTC_TRY(rtc_require_uncaptured(stream, "a result in host pointer mode"));
     if (call->arguments.batch_count == 1) {
-        RTC_TRY(rtc_mailbox_empty(&handle->mailbox, stream->device));
+        RTC_TRY(rtc_mailbox_empty(&handle->mailbox, stream->device, bytes));
         RTC_TRY(launch(call, handle->mailbox.mapped, true));
         return rtc_mailbox_collect(&handle->mailbox, stream, results_of(call), bytes);
     }

@@ -1,17 +1,7 @@
 #include "blas/walk.h"
 
-#include "blas/grid.h"
+#include "blas/layout.h"
 #include "blas/operands.h"
-
-/* A lane that writes takes the elements that span about a pack of memory. It holds their cache
- * lines from the load to the store, and with more in flight they are evicted in between. */
-static unsigned gathered_bits(unsigned pack_bits, uint64_t widest_increment, bool writes)
-{
-    const unsigned spread = writes ? rtc_bits(widest_increment) : 0;
-    return spread >= pack_bits
-               ? 0
-               : (unsigned)rtc_min(pack_bits - spread, rtc_bits(RTC_MOST_GATHERED(writes)));
-}
 
 struct rtc_walk_plan rtc_plan_walk(const struct rtc_call *call, struct rtc_walk_args *args)
 {
@@ -41,10 +31,9 @@ struct rtc_walk_plan rtc_plan_walk(const struct rtc_call *call, struct rtc_walk_
 
     const bool contiguous =
         widest == 1 && rtc_variant_of(&call->kernel->key).incx != RTCBLAS_INC_ANY;
-    const unsigned pack_bits = rtc_bits(RTC_PACK_BYTES) - rtc_bits(element_bytes);
     if (!plan.in_order)
-        args->gather_bits = routine->depth_bits +
-                            (contiguous ? pack_bits : gathered_bits(pack_bits, widest, writes));
+        args->gather_bits =
+            routine->depth_bits + rtc_gather_bits(element_bytes, contiguous, widest, writes);
     plan.pieces = rtc_chunks((uint64_t)args->n, args->gather_bits);
     plan.bytes_moved = passes * (uint64_t)args->n * (uint64_t)args->batch * element_bytes;
     return plan;

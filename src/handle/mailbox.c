@@ -15,7 +15,8 @@
 /* HIP frees a stream's finished launches only when someone waits for the stream. */
 #define MOST_POLLS_IN_A_ROW 255
 
-rtcblas_status rtc_mailbox_empty(struct rtc_mailbox *mailbox, const struct rtc_device *device)
+rtcblas_status rtc_mailbox_empty(struct rtc_mailbox *mailbox, const struct rtc_device *device,
+                                 size_t bytes)
 {
     if (!mailbox->words) {
         void *host = NULL;
@@ -23,7 +24,7 @@ rtcblas_status rtc_mailbox_empty(struct rtc_mailbox *mailbox, const struct rtc_d
                                              &mailbox->mapped));
         mailbox->words = host;
     }
-    for (size_t i = 0; i < WORDS; i++)
+    for (size_t i = 0; i * sizeof(uint32_t) < bytes; i++)
         atomic_store_explicit(&mailbox->words[i], 0, memory_order_release);
     return rtcblas_status_success;
 }

@@ -1,11 +1,11 @@
-/* Pinned memory through which a kernel hands one result straight to the host, which is quicker than
- * a copy and a wait. kernels_src/args/reduce.h has the format. */
+/* Pinned memory through which a kernel hands a few results straight to the host, which is quicker
+ * than a copy and a wait. kernels_src/args/reduce.h has the format. */
 #ifndef RTC_HANDLE_MAILBOX_H
 #define RTC_HANDLE_MAILBOX_H
 
 #include "handle/stream.h"
 
-#define RTC_MAILBOX_MOST_BYTES 16
+#define RTC_MAILBOX_MOST_BYTES 512
 
 /* Starts zeroed, and allocates on first use. */
 struct rtc_mailbox {
@@ -15,7 +15,8 @@ struct rtc_mailbox {
 };
 
 /* Call this before the launch, and `collect` after it. */
-rtcblas_status rtc_mailbox_empty(struct rtc_mailbox *mailbox, const struct rtc_device *device);
+rtcblas_status rtc_mailbox_empty(struct rtc_mailbox *mailbox, const struct rtc_device *device,
+                                 size_t bytes);
 rtcblas_status rtc_mailbox_collect(struct rtc_mailbox *mailbox, const struct rtc_stream *stream,
                                    void *result, size_t bytes);
 

@@ -31,12 +31,13 @@ def as_stored(*types: Type) -> tuple[tuple[Type, str], ...]:
 
 def mapping(*files: str, **defines: int) -> Kernel:
     """Applies the last file's step to each element."""
-    return replace(kernel("walk", *files, "walk.h", "map.h", **defines), walks=True)
+    return replace(kernel("walk", *files, "vectors.h", "walk.h", "map.h", **defines), walks=True)
 
 
 def reduction(*files: str, **defines: int) -> Kernel:
     """Reduces each item by the last file's step and merge."""
-    plain = kernel("walk", *files, "walk.h", "args/reduce.h", "reduce.h", **defines)
+    skeleton = ("vectors.h", "walk.h", "merge.h", "args/reduce.h", "reduce.h")
+    plain = kernel("walk", *files, *skeleton, **defines)
     return with_scratch(replace(plain, walks=True), "rtc_reduce_scratch", "teams")
 
 
@@ -152,7 +153,7 @@ ROWS = (
         11,
         "dot",
         DOT,
-        reduction("sum.h", "routines/dot.h", DEPTH=2, CONJUGATE=0),
+        reduction("sum.h", "products.h", "routines/dot.h", DEPTH=2, CONJUGATE=0),
         dict(hdot=F16, bfdot=BF16, sdot=F32, ddot=F64, cdotu=C32, zdotu=C64),
         DOT_EX,
         aliases=("dotu",),
@@ -161,7 +162,7 @@ ROWS = (
         12,
         "dotc",
         DOT,
-        reduction("sum.h", "routines/dot.h", DEPTH=2, CONJUGATE=1),
+        reduction("sum.h", "products.h", "routines/dot.h", DEPTH=2, CONJUGATE=1),
         dict(cdotc=C32, zdotc=C64),
         DOT_EX,
         family="dot",
