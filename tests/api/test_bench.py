@@ -51,6 +51,11 @@ class Bench(unittest.TestCase):
             ratio = float(row["peer_us"]) / float(row["us"])
             self.assertAlmostEqual(float(row["ratio"]), ratio, delta=0.01 * (1 + ratio))
 
+    def test_an_imitated_gpu_has_no_peer_to_touch_its_memory(self):
+        result = bench("--once", "--case=sdot n=1000", RTCBLAS_CPU_WAVE="32")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertNotIn("OpenBLAS", result.stdout)
+
     def test_all_of_level_1_is_checked_in_every_form(self):
         rows, _ = self.table("--suite=long", "--suite=strided", "--filter=n=32")
         self.assertIn("izamin n=32 strided=505", rows)

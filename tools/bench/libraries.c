@@ -78,7 +78,9 @@ void load_libraries(const struct device *device, struct library *loaded[MOST_PEE
     /* OpenBLAS's idle threads would spin through our turn; this lets them for 2^20 cycles. */
     setenv("OPENBLAS_THREAD_TIMEOUT", "20", 0);
     *loaded++ = our_library(device);
-    for (struct library *peer = peers; peer < peers + COUNT(peers); peer++)
+    /* Host code cannot read the memory of an imitated GPU. */
+    const bool imitates = device->info.backend == rtcblas_backend_cpu && device->info.wave_size > 1;
+    for (struct library *peer = peers; peer < peers + COUNT(peers) && !imitates; peer++)
         if (peer->backend == device->info.backend && (peer->symbols = open_library(peer)))
             *loaded++ = peer;
     *loaded = NULL;
