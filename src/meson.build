@@ -60,6 +60,7 @@ sources = listed['sources'] + files(
 subdir('base')
 subdir('backend')
 subdir('jit')
+subdir('fused')
 
 internal_includes = [public_includes, include_directories('.', '..')]
 system_dependencies = [dependency('threads'), dependency('dl'), cc.find_library('m')]

@@ -26,9 +26,7 @@ static uint64_t capped_product(uint64_t a, uint64_t b)
                                                   : rtc_min(product, RTC_MOST_BYTES);
 }
 
-/* How far the last of `count` things lies from the first, or the limit if that is less. A step of 0
- * counts as 1, which keeps the counts themselves far from overflowing. */
-static uint64_t reach(int64_t count, int64_t step)
+uint64_t rtc_reach(int64_t count, int64_t step)
 {
     return count <= 0 ? 0 : capped_product((uint64_t)count - 1, rtc_max(rtc_magnitude(step), 1));
 }
@@ -39,20 +37,21 @@ static uint64_t operand_reach(const struct rtc_call *call, size_t index)
     const rtcblas_problem *arguments = &call->arguments;
     const rtcblas_operand *operand = &arguments->operands[index];
     const int64_t batch = arguments->batch_count, rows = rtc_rows(call, index);
-    const uint64_t items = reach(batch, arguments->pointer_arrays ? 1 : operand->stride);
+    const uint64_t items = rtc_reach(batch, arguments->pointer_arrays ? 1 : operand->stride);
     switch (rtc_routine_of(call)->operands[index].shape) {
     case RTC_SHAPE_VECTOR:
-        return items + reach(rows, operand->inc);
+        return items + rtc_reach(rows, operand->inc);
     case RTC_SHAPE_MATRIX:
     case RTC_SHAPE_TRIANGLE:
-        return items + reach(rtc_columns(call, index), operand->inc > rows ? operand->inc : rows) +
-               reach(rows, 1);
+        return items +
+               rtc_reach(rtc_columns(call, index), operand->inc > rows ? operand->inc : rows) +
+               rtc_reach(rows, 1);
     case RTC_SHAPE_SCALAR:
-        return rtc_host_mode(call) ? 0 : reach(batch, call->handle->batch_scalar_stride);
+        return rtc_host_mode(call) ? 0 : rtc_reach(batch, call->handle->batch_scalar_stride);
     case RTC_SHAPE_RESULT:
-        return reach(batch, 1);
+        return rtc_reach(batch, 1);
     default:
-        return items + reach(rows, 1);
+        return items + rtc_reach(rows, 1);
     }
 }
 
@@ -81,9 +80,9 @@ rtcblas_status rtc_check_extents(const struct rtc_call *call)
                             routine->operands[i].name);
         /* Items may overlap, but the kernels count their elements in 64 bits all the same. */
         if (rtc_is_matrix(&routine->operands[i]) &&
-            capped_product(
-                capped_product(reach(rtc_rows(call, i), 1) + 1, reach(rtc_columns(call, i), 1) + 1),
-                (uint64_t)arguments->batch_count) == RTC_MOST_BYTES)
+            capped_product(capped_product(rtc_reach(rtc_rows(call, i), 1) + 1,
+                                          rtc_reach(rtc_columns(call, i), 1) + 1),
+                           (uint64_t)arguments->batch_count) == RTC_MOST_BYTES)
             return rtc_fail(rtcblas_status_invalid_size,
                             "with these sizes, the batch's %s are more than any memory holds",
                             routine->operands[i].name);

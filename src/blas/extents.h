@@ -73,6 +73,10 @@ static inline int64_t rtc_columns(const struct rtc_call *call, size_t operand)
 /* Whether batch_count or any of the routine's sizes is 0. */
 bool rtc_has_no_elements(const struct rtc_call *call);
 
+/* How far the last of `count` things lies from the first, or RTC_MOST_BYTES if that is less. A step
+ * of 0 counts as 1, which keeps the counts themselves far from overflowing. */
+uint64_t rtc_reach(int64_t count, int64_t step);
+
 /* Fails with invalid_size if any operand would span more than RTC_MOST_BYTES. It needs the type,
  * and sizes that are not negative. */
 rtcblas_status rtc_check_extents(const struct rtc_call *call);

@@ -1,7 +1,9 @@
 #include "blas/kernels.h"
 
-static void write_recipe(const struct rtc_module_key *key, struct rtc_recipe *recipe)
+static void write_recipe(const struct rtc_module_key *key, const void *context,
+                         struct rtc_recipe *recipe)
 {
+    (void)context;
     const struct rtc_variant variant = rtc_variant_of(key);
     rtc_variant_recipe(&variant, recipe);
 }
@@ -14,6 +16,6 @@ rtcblas_status rtc_kernel_load(struct rtc_dispatcher *dispatcher, const struct r
         &(struct rtc_variant){variant->routine, variant->type, RTCBLAS_INC_ANY, RTCBLAS_INC_ANY});
     const bool has_slower = variant->incx != RTCBLAS_INC_ANY && rtc_variant_is_listed(variant);
     const struct rtc_module_request request = {rtc_key_of(variant), has_slower ? &general : NULL,
-                                               write_recipe};
+                                               write_recipe, NULL};
     return rtc_dispatcher_load(dispatcher, &request, kernel);
 }

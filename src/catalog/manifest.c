@@ -1,6 +1,7 @@
 #include "catalog/manifest.h"
 
 #include "catalog/names.h"
+#include "fused/parser.h"
 #include "jit/record.h"
 
 #include <errno.h>
@@ -11,10 +12,10 @@
 #define NO_BREAK_SPACE "\xc2\xa0"
 #define SEPARATORS " \t="
 
-static rtcblas_status parse_fields(char **words, struct rtc_manifest_item *item)
+static rtcblas_status parse_fields(char **words, const char *owner, int vector_count,
+                                   int64_t increments[2], struct rtc_target *target)
 {
     static const char *const keys[] = {"incx", "incy", "arch"};
-    int64_t increments[] = {1, 1};
     unsigned seen = 0;
     for (const char *key; (key = strtok_r(NULL, SEPARATORS, words)) != NULL;) {
         const char *value = strtok_r(NULL, SEPARATORS, words);
@@ -26,16 +27,46 @@ static rtcblas_status parse_fields(char **words, struct rtc_manifest_item *item)
                             "unknown field \"%.200s\"; the valid ones are incx, incy, arch", key);
         if (!value || (seen >> which & 1U))
             return rtc_fail(rtcblas_status_invalid_value, "%s needs exactly one value", key);
-        if (which < 2 && which >= rtc_routines[item->variant.routine].vector_count)
-            return rtc_fail(rtcblas_status_invalid_value, "%s has no %s",
-                            rtc_routines[item->variant.routine].name, key);
+        if (which < 2 && which >= vector_count)
+            return rtc_fail(rtcblas_status_invalid_value, "%s has no %s", owner, key);
         seen |= 1U << which;
-        RTC_TRY(which == 2 ? rtc_target_parse(value, &item->target)
+        RTC_TRY(which == 2 ? rtc_target_parse(value, target)
                            : rtc_increment_parse(value, &increments[which]));
     }
-    item->variant =
-        rtc_variant_make(item->variant.routine, item->variant.type, increments[0], increments[1]);
     return rtcblas_status_success;
+}
+
+static rtcblas_status parse_routine(const char *name, const char *type, char **words,
+                                    struct rtc_manifest_item *item)
+{
+    struct rtc_variant *variant = &item->variant;
+    int64_t increments[] = {1, 1};
+    RTC_TRY(rtc_routine_parse(name, &variant->routine));
+    RTC_TRY(rtc_type_parse(type, &variant->type));
+    if (!rtc_routine_has_type(variant->routine, variant->type))
+        return rtc_fail(rtcblas_status_invalid_value, "%s has no kernel of type %s", name, type);
+    const struct rtc_routine *routine = &rtc_routines[variant->routine];
+    RTC_TRY(parse_fields(words, routine->name, routine->vector_count, increments, &item->target));
+    *variant = rtc_variant_make(variant->routine, variant->type, increments[0], increments[1]);
+    return rtcblas_status_success;
+}
+
+/* The text stands in double quotes after the type. */
+static rtcblas_status parse_program(const char *type, char **words, struct rtc_manifest_item *item)
+{
+    int64_t unused[2];
+    RTC_TRY(rtc_type_parse(type, &item->variant.type));
+    char *text = *words + strspn(*words, " \t");
+    char *end = *text == '"' ? strchr(++text, '"') : NULL;
+    if (!end)
+        return rtc_fail(rtcblas_status_invalid_value,
+                        "a fused program's text must follow its type, in double quotes");
+    *end = '\0';
+    *words = end + 1;
+    RTC_TRY(parse_fields(words, "a fused program", 0, unused, &item->target));
+    const rtcblas_status status =
+        rtc_program_make(item->variant.type, text, RTC_FUSED_MOST_NORMAL_BYTES, &item->program);
+    return status ? rtc_fail(status, "in the program: %s", rtcblas_last_error()) : status;
 }
 
 static rtcblas_status parse_line(char *line, size_t number, struct rtc_buffer *items)
@@ -54,12 +85,12 @@ static rtcblas_status parse_line(char *line, size_t number, struct rtc_buffer *i
                    ? rtcblas_status_success
                    : rtc_fail(rtcblas_status_invalid_value, "this release reads only format 1");
 
-    RTC_TRY(rtc_routine_parse(first, &item.variant.routine));
-    RTC_TRY(rtc_type_parse(second ? second : "", &item.variant.type));
-    if (!rtc_routine_has_type(item.variant.routine, item.variant.type))
-        return rtc_fail(rtcblas_status_invalid_value, "%s has no kernel of type %s", first, second);
-    RTC_TRY(parse_fields(&words, &item));
+    RTC_TRY(strcasecmp(first, RTC_FUSED_WORD) == 0
+                ? parse_program(second ? second : "", &words, &item)
+                : parse_routine(first, second ? second : "", &words, &item));
     rtc_buffer_append(items, &item, sizeof item);
+    if (items->failed)
+        rtc_program_free(item.program);
     return items->failed ? rtc_out_of_memory() : rtcblas_status_success;
 }
 
@@ -90,14 +121,23 @@ rtcblas_status rtc_manifest_parse(const char *text, size_t bytes, struct rtc_buf
     return status;
 }
 
-bool rtc_manifest_knows(const char *label, struct rtc_variant *variant)
+void rtc_manifest_free(struct rtc_buffer *items)
+{
+    for (size_t i = 0; i < items->size / sizeof(struct rtc_manifest_item); i++)
+        rtc_program_free(((struct rtc_manifest_item *)(void *)items->data)[i].program);
+    rtc_buffer_free(items);
+}
+
+bool rtc_manifest_knows(const char *label, size_t bytes, struct rtc_manifest_item *item)
 {
     struct rtc_buffer items = {0};
-    const bool known = rtc_manifest_parse(label, strlen(label), &items) == rtcblas_status_success &&
-                       items.size == sizeof(struct rtc_manifest_item);
-    if (known)
-        *variant = ((const struct rtc_manifest_item *)(void *)items.data)->variant;
-    rtc_buffer_free(&items);
+    const bool known = rtc_manifest_parse(label, bytes, &items) == rtcblas_status_success &&
+                       items.size == sizeof *item;
+    if (known) {
+        memcpy(item, items.data, sizeof *item);
+        items.size = 0;
+    }
+    rtc_manifest_free(&items);
     return known;
 }
 

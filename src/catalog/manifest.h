@@ -3,10 +3,12 @@
 #define RTC_CATALOG_MANIFEST_H
 
 #include "catalog/variant.h"
+#include "fused/program.h"
 
 struct rtc_manifest_item {
-    struct rtc_variant variant;
-    struct rtc_target target; /* its back end is null if the line names none */
+    struct rtc_variant variant; /* of a fused program, only the type */
+    rtcblas_fused program;      /* null for a routine */
+    struct rtc_target target;   /* its back end is null if the line names none */
     size_t line;
 };
 
@@ -14,7 +16,11 @@ struct rtc_manifest_item {
 rtcblas_status rtc_manifest_parse(const char *text, size_t bytes, struct rtc_buffer *items);
 rtcblas_status rtc_manifest_read(const char *path, struct rtc_buffer *items);
 
-/* Sets *variant from a cache entry's label; false if this release has no such kernel. */
-bool rtc_manifest_knows(const char *label, struct rtc_variant *variant);
+/* Frees the items and their programs. */
+void rtc_manifest_free(struct rtc_buffer *items);
+
+/* Reads a cache entry's label into *item, whose program is then the caller's; false if this release
+ * has no such kernel. */
+bool rtc_manifest_knows(const char *label, size_t bytes, struct rtc_manifest_item *item);
 
 #endif

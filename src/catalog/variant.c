@@ -79,20 +79,26 @@ void rtc_variant_label(const struct rtc_variant *variant, struct rtc_buffer *lab
     }
 }
 
+void rtc_type_defines(enum rtc_type_id id, struct rtc_buffer *defines)
+{
+    const struct rtc_type *type = &rtc_types[id];
+    rtc_buffer_printf(defines,
+                      "#define %s\n#define RTC_REAL_BYTES %d\n#define RTC_WIDTH %d\n"
+                      "#define RTC_SCALAR_BYTES %d\n#define RTC_SCALAR_WIDTH %d\n",
+                      type->macro, type->bytes[RTC_ROLE_REAL], type->width,
+                      type->bytes[RTC_ROLE_SCALAR] / type->scalar_width, type->scalar_width);
+}
+
 void rtc_variant_recipe(const struct rtc_variant *variant, struct rtc_recipe *recipe)
 {
     const struct rtc_routine *routine = &rtc_routines[variant->routine];
-    const struct rtc_type *type = &rtc_types[variant->type];
     recipe->name = rtc_variant_name(variant);
     recipe->files = routine->files;
     memcpy(recipe->entries, routine->entries, sizeof routine->entries);
     rtc_variant_label(variant, &recipe->label);
+    rtc_type_defines(variant->type, &recipe->defines);
     rtc_buffer_printf(&recipe->defines,
-                      "#define %s\n#define RTC_REAL_BYTES %d\n#define RTC_WIDTH %d\n"
-                      "#define RTC_SCALAR_BYTES %d\n#define RTC_SCALAR_WIDTH %d\n"
                       "#define RTC_INCX (%" PRId64 "LL)\n#define RTC_INCY (%" PRId64 "LL)\n%s",
-                      type->macro, type->bytes[RTC_ROLE_REAL], type->width,
-                      type->bytes[RTC_ROLE_SCALAR] / type->scalar_width, type->scalar_width,
                       variant->incx, variant->incy, routine->defines);
 
     rtc_buffer_printf(&recipe->warm_options, "--routine %s", routine->name);

@@ -58,6 +58,9 @@ struct rtc_name rtc_variant_name(const struct rtc_variant *variant);
 /* Appends the same as a manifest has it, such as "rot f32 incx=1 incy=-1". */
 void rtc_variant_label(const struct rtc_variant *variant, struct rtc_buffer *label);
 
+/* Appends what kernels_src/element.h needs to know of a type. */
+void rtc_type_defines(enum rtc_type_id id, struct rtc_buffer *defines);
+
 /* Fills in a zeroed recipe, which the caller frees. */
 void rtc_variant_recipe(const struct rtc_variant *variant, struct rtc_recipe *recipe);
 

@@ -185,10 +185,10 @@ static rtcblas_status search(struct rtc_dispatcher *dispatcher,
 {
     struct loading wanted = {.device = &dispatcher->device, .kernel = kernel};
     struct loading slower = {.device = &dispatcher->device};
-    request->write_recipe(&request->key, &wanted.recipe);
+    request->write_recipe(&request->key, request->context, &wanted.recipe);
     if (request->slower) {
         slower.kernel = find_or_add(dispatcher->modules, request->slower);
-        request->write_recipe(request->slower, &slower.recipe);
+        request->write_recipe(request->slower, request->context, &slower.recipe);
     }
     char *earlier_error = rtc_error_save();
     const rtcblas_status status = load_or_substitute(dispatcher, &wanted, &slower, result);

@@ -56,7 +56,9 @@ struct rtc_module_request {
     struct rtc_module_key key;
     const struct rtc_module_key *slower; /* one that can do the same work, or null */
     /* Fills in a zeroed recipe for either key. It is called only if the module is not loaded. */
-    void (*write_recipe)(const struct rtc_module_key *key, struct rtc_recipe *recipe);
+    void (*write_recipe)(const struct rtc_module_key *key, const void *context,
+                         struct rtc_recipe *recipe);
+    const void *context;
 };
 
 /* Gets a module from the caches or the compiler; the device owns it. Where neither has it, this

@@ -36,7 +36,7 @@ rtcblas_status rtc_entry_encode(const struct rtc_entry *entry, struct rtc_buffer
         return rtc_fail(rtcblas_status_invalid_size, "an entry cannot hold %zu bytes of code",
                         entry->code_bytes);
     struct rtc_buffer label = {0};
-    rtc_buffer_printf(&label, "%s" TARGET_FIELD "%s\n%s\n", entry->label,
+    rtc_buffer_printf(&label, "%.*s" TARGET_FIELD "%s\n%s\n", (int)entry->label_bytes, entry->label,
                       rtc_target_name(&entry->target).text, entry->compiler);
     while (!label.failed && label.size % CODE_ALIGNMENT != 0)
         rtc_buffer_append(&label, "", 1);
@@ -84,11 +84,15 @@ static rtcblas_status decode_label(const char *label, size_t bytes, struct rtc_e
     for (const char *at = label; at < first_end; at++)
         if (*at < ' ' || *at > '~')
             return damaged("its label is not text");
-    (void)snprintf(entry->label, sizeof entry->label, "%.*s", (int)(first_end - label), label);
-    char *field = strstr(entry->label, TARGET_FIELD);
-    if (!field || rtc_target_parse(field + strlen(TARGET_FIELD), &entry->target) != 0)
+    const char *field =
+        memmem(label, (size_t)(first_end - label), TARGET_FIELD, strlen(TARGET_FIELD));
+    const char *name = field ? field + strlen(TARGET_FIELD) : first_end;
+    char target[2 * RTC_NAME_BYTES];
+    (void)snprintf(target, sizeof target, "%.*s", (int)(first_end - name), name);
+    if (!field || rtc_target_parse(target, &entry->target) != 0)
         return rtc_fail(rtcblas_status_not_implemented, "this release does not know its target");
-    *field = '\0';
+    entry->label = label;
+    entry->label_bytes = (size_t)(field - label);
     return rtcblas_status_success;
 }
 

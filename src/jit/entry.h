@@ -6,12 +6,13 @@
 #include "base/hash.h"
 
 #define RTC_ENTRY_FORMAT 1
-#define RTC_ENTRY_LABEL_BYTES 1024 /* the most, with the target and the compiler */
+#define RTC_ENTRY_LABEL_BYTES (64U << 10) /* the most, with the target and the compiler */
 #define RTC_ENTRY_MOST_BYTES (16U << 20)
 
 struct rtc_entry {
     struct rtc_hash key;
-    char label[RTC_ENTRY_LABEL_BYTES]; /* the recipe's, in printable ASCII */
+    const char *label; /* the recipe's, in printable ASCII; borrowed, and with no NUL */
+    size_t label_bytes;
     struct rtc_target target;
     char compiler[RTC_IDENTITY_BYTES];
     const void *code; /* borrowed */

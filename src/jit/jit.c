@@ -161,10 +161,11 @@ static rtcblas_status store(const struct search *search, const struct rtc_buffer
     const struct rtc_settings *settings = request->settings;
     const bool to_disk = settings->cache_mode == RTC_CACHE_DISK && settings->cache_dir;
     struct rtc_entry entry = {.key = search->wanted.key,
+                              .label = request->recipe->label.data,
+                              .label_bytes = request->recipe->label.size,
                               .target = *request->target,
                               .code = code->data,
                               .code_bytes = code->size};
-    (void)snprintf(entry.label, sizeof entry.label, "%s", request->recipe->label.data);
     memcpy(entry.compiler, search->compiler, sizeof entry.compiler);
 
     struct rtc_buffer bytes = {0};

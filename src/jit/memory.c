@@ -17,7 +17,7 @@ struct bundle_header {
 struct kept {
     struct kept *next;
     struct rtc_name name;
-    struct rtc_entry entry; /* its code pointer is not used */
+    struct rtc_entry entry; /* its pointers are not used */
     size_t size;
     char bytes[];
 };

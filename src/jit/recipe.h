@@ -6,6 +6,9 @@
 
 #define RTC_MOST_ENTRIES 12
 
+/* Stands among a recipe's files for its generated text. */
+#define RTC_GENERATED_FILE "generated"
+
 /* Starts zeroed, and owns its buffers. The module's text is the defines, abi.h, prelude.h and the
  * files. */
 struct rtc_recipe {
@@ -13,6 +16,7 @@ struct rtc_recipe {
     struct rtc_buffer label; /* a manifest line, without its target, from which it can be remade */
     struct rtc_buffer defines;
     const char *const *files;              /* of kernels_src; ends with null */
+    const char *generated;                 /* borrowed, or null */
     const char *entries[RTC_MOST_ENTRIES]; /* the rest of each symbol; there may be gaps */
     struct rtc_buffer warm_options;        /* with which rtc-warm builds it */
 };

@@ -5,14 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool append_file(struct rtc_buffer *source, const char *name)
+static bool append_file(const struct rtc_recipe *recipe, const char *name,
+                        struct rtc_buffer *source)
 {
     const struct rtc_source_file *file = rtc_source_files;
     while (file->name && strcmp(file->name, name) != 0)
         file++;
-    if (file->name)
-        rtc_buffer_printf(source, "#line 1 \"%s\"\n%s", name, (const char *)file->text);
-    return file->name != NULL;
+    const char *text =
+        strcmp(name, RTC_GENERATED_FILE) == 0 ? recipe->generated : (const char *)file->text;
+    if (text)
+        rtc_buffer_printf(source, "#line 1 \"%s\"\n%s", name, text);
+    return text != NULL;
 }
 
 /* Only numbers and the library's own names go into the text. */
@@ -23,9 +26,9 @@ static rtcblas_status assemble(const struct rtc_recipe *recipe, const struct rtc
         return rtc_out_of_memory();
     rtc_buffer_printf(source, "#define %s\n#define RTC_MODULE %s\n%s", compiler->macro,
                       recipe->name.text, rtc_buffer_text(&recipe->defines));
-    bool found = append_file(source, "abi.h") && append_file(source, "prelude.h");
+    bool found = append_file(recipe, "abi.h", source) && append_file(recipe, "prelude.h", source);
     for (const char *const *name = recipe->files; *name && found; name++)
-        found = append_file(source, *name);
+        found = append_file(recipe, *name, source);
     return found ? rtcblas_status_success
                  : rtc_fail(rtcblas_status_internal_error, "a file of %s is not in the library",
                             recipe->name.text);

@@ -32,11 +32,12 @@ static void read_as_entry(const char *bytes, size_t size)
     struct rtc_buffer encoded = {0};
     if (rtc_entry_decode(bytes, size, &entry, NULL) != rtcblas_status_success)
         return;
-    if (strlen(entry.label) > RTC_ENTRY_LABEL_BYTES / 2) /* written out, the rest may not fit */
+    if (entry.label_bytes > RTC_ENTRY_LABEL_BYTES / 2) /* written out, the rest may not fit */
         return;
     assert(rtc_entry_encode(&entry, &encoded) == rtcblas_status_success);
     assert(rtc_entry_decode(encoded.data, encoded.size, &again, NULL) == rtcblas_status_success);
-    assert(strcmp(entry.label, again.label) == 0);
+    assert(entry.label_bytes == again.label_bytes);
+    assert(memcmp(entry.label, again.label, entry.label_bytes) == 0);
     assert(same_target(&entry.target, &again.target));
     assert(strcmp(entry.compiler, again.compiler) == 0);
     assert(entry.code_bytes == again.code_bytes);

@@ -25,6 +25,13 @@ fuzz_parsers = files(
   '../../src/catalog/manifest.c',
   '../../src/catalog/names.c',
   '../../src/catalog/variant.c',
+  '../../src/fused/graph.c',
+  '../../src/fused/lexer.c',
+  '../../src/fused/operations.c',
+  '../../src/fused/parser.c',
+  '../../src/fused/plan.c',
+  '../../src/fused/program.c',
+  '../../src/fused/source.c',
   'backends.c',
 )
 
@@ -36,7 +43,7 @@ has_libfuzzer = fuzz_clang.found() and run_command(
   check: false,
 ).returncode() == 0
 
-foreach name : ['entry', 'manifest']
+foreach name : ['entry', 'fused', 'manifest']
   if not has_libfuzzer
     test('fuzz ' + name, python, args: ['-c', 'raise SystemExit(77)'], suite: 'fuzz')
     continue

@@ -9,7 +9,10 @@ from table import ROUTINES
 
 REAL_BYTES = {"u8": 1, "f16": 2, "bf16": 2, "f32": 4, "f64": 8}
 ENTRIES = list(dict.fromkeys(name for routine in ROUTINES for name in routine.kernel.entries))
-KERNEL_FILES = sorted({"abi.h", "prelude.h"}.union(*(r.kernel.files for r in ROUTINES)))
+FUSED_FILES = {f"fused/{path.name}" for path in (ROOT / "kernels_src/fused").glob("*.h")}
+KERNEL_FILES = sorted(
+    {"abi.h", "prelude.h", "args/fused.h"}.union(FUSED_FILES, *(r.kernel.files for r in ROUTINES))
+)
 
 
 def words(names: Iterable[str]) -> str:

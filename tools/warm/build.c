@@ -36,9 +36,8 @@ static void write_out(struct emission *emission, const char *folder, const char 
     const struct job *job = emission->job;
     const bool name_target = has_several_targets(emission->batch);
     struct rtc_buffer path = {0};
-    rtc_buffer_printf(&path, "%s/%s%s%s.%s", folder, rtc_variant_name(&job->variant).text,
-                      name_target ? "_" : "", name_target ? rtc_target_name(&job->target).text : "",
-                      extension);
+    rtc_buffer_printf(&path, "%s/%s%s%s.%s", folder, job_name(job).text, name_target ? "_" : "",
+                      name_target ? rtc_target_name(&job->target).text : "", extension);
     const int error = rtc_write_file(rtc_buffer_text(&path), data, bytes);
     if (error) {
         emission->error = error;
@@ -88,7 +87,7 @@ static enum outcome run_job(const struct batch *batch, const struct job *job)
                                             .must_store = true,
                                             .accept = emit_code,
                                             .context = &emission};
-    rtc_variant_recipe(&job->variant, &recipe);
+    job_recipe(job, &recipe);
     const bool failed = emit_source(&emission, &recipe) || rtc_jit_obtain(&request);
     rtc_recipe_free(&recipe);
     if (!failed && emission.error)
@@ -119,8 +118,7 @@ static void print_failures(const struct batch *batch)
     size_t seen = 0;
     for (size_t i = 0; i < batch->count; i++)
         if (batch->results[i].outcome == FAILED && seen++ < MOST_ERRORS_SHOWN)
-            fprintf(stderr, "rtc-warm: %s for %s: %s\n",
-                    rtc_variant_name(&batch->jobs[i].variant).text,
+            fprintf(stderr, "rtc-warm: %s for %s: %s\n", job_name(&batch->jobs[i]).text,
                     rtc_target_name(&batch->jobs[i].target).text, batch->results[i].error);
     if (seen > MOST_ERRORS_SHOWN)
         fprintf(stderr, "rtc-warm: and %zu more failures\n", seen - MOST_ERRORS_SHOWN);
@@ -137,8 +135,8 @@ static void print_json(const struct batch *batch, double seconds)
            count_outcome(batch, FAILED), count_outcome(batch, NOT_RUN), seconds);
     for (size_t i = 0; i < batch->count; i++) {
         printf("%s\n  {\"name\": \"%s\", \"target\": \"%s\", \"outcome\": \"%s\"", i ? "," : "",
-               rtc_variant_name(&batch->jobs[i].variant).text,
-               rtc_target_name(&batch->jobs[i].target).text, outcomes[batch->results[i].outcome]);
+               job_name(&batch->jobs[i]).text, rtc_target_name(&batch->jobs[i].target).text,
+               outcomes[batch->results[i].outcome]);
         if (batch->results[i].outcome == FAILED) {
             printf(", \"error\": ");
             print_json_string(batch->results[i].error);

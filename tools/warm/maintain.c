@@ -16,7 +16,7 @@ static void print_finding(const struct finding *finding, bool json, bool first)
 {
     const bool readable = finding->job.target.backend != NULL;
     const struct rtc_name none = {""};
-    const struct rtc_name kernel = readable ? rtc_variant_name(&finding->job.variant) : none;
+    const struct rtc_name kernel = readable ? job_name(&finding->job) : none;
     const struct rtc_name target = readable ? rtc_target_name(&finding->job.target) : none;
     if (json) {
         printf("%s\n  {\"file\": ", first ? "" : ",");

@@ -8,6 +8,7 @@ rtc_warm = executable(
     'options.c',
     'output.c',
     'plan.c',
+    'programs.c',
     'survey.c',
     'targets.c',
     'workers.c',

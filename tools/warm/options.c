@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define MOST_JOBS 256
 #define MOST_INCREMENTS 32
@@ -20,6 +21,7 @@ static const char help[] =
     "  --type TYPE       s, d, c, z, f16 or bf16, or another of those listed below\n"
     "  --inc N           also build kernels with this exact increment\n"
     "  --manifest FILE   only what FILE lists; RTCBLAS_RECORD=FILE writes one\n"
+    "  --fused FILE      only the fused program whose text is in FILE; it needs --type\n"
     "\n"
     "Where and how:\n"
     "  --cache-dir DIR   instead of RTCBLAS_CACHE_DIR or ~/.cache/rtcblas\n"
@@ -51,6 +53,7 @@ enum {
     TYPE,
     INC,
     MANIFEST,
+    FUSED,
     CACHE_DIR,
     MAX_SIZE,
     EMIT,
@@ -66,6 +69,7 @@ static const struct option options[] = {
     {"type", required_argument, NULL, TYPE},
     {"inc", required_argument, NULL, INC},
     {"manifest", required_argument, NULL, MANIFEST},
+    {"fused", required_argument, NULL, FUSED},
     {"cache-dir", required_argument, NULL, CACHE_DIR},
     {"max-size", required_argument, NULL, MAX_SIZE},
     {"emit", required_argument, NULL, EMIT},
@@ -99,6 +103,7 @@ static void print_help(void)
         putchar('\n');
     }
     puts("A last letter r, s or d is for scalars that are real, single or double.");
+    puts("With --manifest or --rebuild, the routine \"fused\" selects the fused programs.");
 }
 
 static rtcblas_status add_target(struct command *command, const char *name)
@@ -112,6 +117,10 @@ static rtcblas_status add_target(struct command *command, const char *name)
 static rtcblas_status add_routine(struct command *command, const char *name)
 {
     rtcblas_routine routine;
+    if (strcasecmp(name, RTC_FUSED_WORD) == 0) {
+        command->takes_fused = true;
+        return rtcblas_status_success;
+    }
     RTC_TRY(rtc_routine_parse(name, &routine));
     command->routines |= 1U << routine;
     return rtcblas_status_success;
@@ -179,6 +188,10 @@ static rtcblas_status apply(struct command *command, int option, char *value)
     case MANIFEST:
         command->has_manifest = true;
         return rtc_manifest_read(value, &command->manifest);
+    case FUSED:
+        command->has_manifest = true;
+        rtc_buffer_append(&command->program_files, &value, sizeof value);
+        return rtcblas_status_success;
     case CACHE_DIR:
         free(command->settings.cache_dir);
         command->settings.cache_dir = strdup(value);
@@ -218,10 +231,13 @@ static rtcblas_status apply(struct command *command, int option, char *value)
 static rtcblas_status check_combination(const struct command *command)
 {
     const bool builds = command->action == BUILD || command->action == REBUILD;
-    if (!builds && (command->targets.size || command->routines || command->types || command->emit ||
-                    command->emit_source))
+    if (!builds && (command->targets.size || command->routines || command->takes_fused ||
+                    command->types || command->emit || command->emit_source))
         return misuse("--arch, --routine, --type, --emit and --emit-source go only with building "
                       "and --rebuild");
+    if (command->program_files.size &&
+        (command->action != BUILD || command->routines || command->increments.size))
+        return misuse("--fused goes only with building, and not with --routine or --inc");
     if (command->action != BUILD && (command->increments.size || command->has_manifest))
         return misuse("--inc and --manifest go only with building");
     if (command->has_max_size && !builds && command->action != PRUNE)
@@ -251,7 +267,11 @@ rtcblas_status parse_command(int argc, char **argv, struct command *command)
     if (optind < argc)
         return misuse("\"%s\" is not an option; see rtc-warm --help", argv[optind]);
     RTC_TRY(check_combination(command));
-    command->routines = command->routines ? command->routines : ~0U;
+    RTC_TRY(read_programs(command));
+    if (!command->routines && !command->takes_fused) {
+        command->routines = ~0U;
+        command->takes_fused = true;
+    }
     command->types = command->types ? command->types : ~0U;
     return rtcblas_status_success;
 }

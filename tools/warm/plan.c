@@ -3,9 +3,17 @@
 
 #include <string.h>
 
-static bool passes_filters(const struct command *command, const struct rtc_variant *variant)
+static bool passes_filters(const struct command *command, const struct job *job)
 {
-    return (command->routines >> variant->routine & 1U) && (command->types >> variant->type & 1U);
+    return (job->program ? command->takes_fused : command->routines >> job->variant.routine & 1U) &&
+           (command->types >> job->variant.type & 1U);
+}
+
+static bool same_kernel(const struct job *a, const struct job *b)
+{
+    if (a->program && b->program)
+        return memcmp(a->program->identity, b->program->identity, sizeof a->program->identity) == 0;
+    return !a->program && !b->program && rtc_variant_equal(&a->variant, &b->variant);
 }
 
 static bool same_target(const struct rtc_target *a, const struct rtc_target *b)
@@ -13,12 +21,11 @@ static bool same_target(const struct rtc_target *a, const struct rtc_target *b)
     return rtc_target_serves(a, b) && rtc_target_serves(b, a);
 }
 
-static void add_job(struct rtc_buffer *jobs, struct rtc_variant variant,
-                    const struct rtc_target *target)
+static void add_job(struct rtc_buffer *jobs, struct job job)
 {
-    const struct job job = {variant, *target}, *known = ITEMS(struct job, *jobs);
+    const struct job *known = ITEMS(struct job, *jobs);
     for (size_t i = 0; i < ITEM_COUNT(struct job, *jobs); i++)
-        if (rtc_variant_equal(&known[i].variant, &variant) && same_target(&known[i].target, target))
+        if (same_kernel(&known[i], &job) && same_target(&known[i].target, &job.target))
             return;
     rtc_buffer_append(jobs, &job, sizeof job);
 }
@@ -31,16 +38,17 @@ static void plan_variants(const struct command *command, const struct rtc_target
     const int64_t *given = ITEMS(int64_t, command->increments), units[] = {1, -1};
     struct rtc_variant variant;
     for (size_t index = 0; rtc_variant_at(index, &variant); index++) {
-        if (!passes_filters(command, &variant))
+        struct job job = {variant, NULL, *target};
+        if (!passes_filters(command, &job))
             continue;
-        add_job(jobs, variant, target);
+        add_job(jobs, job);
         for (size_t x = 0; x < exact + 2 && variant.incx == RTCBLAS_INC_ANY; x++)
-            for (size_t y = 0; y < exact + 2; y++)
-                add_job(jobs,
-                        rtc_variant_make(variant.routine, variant.type,
-                                         x < 2 ? units[x] : given[x - 2],
-                                         y < 2 ? units[y] : given[y - 2]),
-                        target);
+            for (size_t y = 0; y < exact + 2; y++) {
+                job.variant =
+                    rtc_variant_make(variant.routine, variant.type, x < 2 ? units[x] : given[x - 2],
+                                     y < 2 ? units[y] : given[y - 2]);
+                add_job(jobs, job);
+            }
     }
 }
 
@@ -55,17 +63,20 @@ static rtcblas_status plan_manifest(const struct command *command, const struct 
     rtcblas_status status = rtcblas_status_success;
     for (size_t i = 0; i < ITEM_COUNT(struct rtc_manifest_item, command->manifest) && !status;
          i++) {
-        if (!passes_filters(command, &items[i].variant))
+        struct job job = {.variant = items[i].variant, .program = items[i].program};
+        if (!passes_filters(command, &job))
             continue;
         if (!chosen->size && !(resolved && same_target(resolved, &items[i].target))) {
             resolved = &items[i].target;
             own.size = 0;
             status = resolve_target(&command->settings, resolved, &own);
         }
-        if (status)
+        if (status && items[i].line)
             rtc_set_error("line %zu of the manifest: %s", items[i].line, rtcblas_last_error());
-        for (size_t t = 0; t < ITEM_COUNT(struct rtc_target, *targets); t++)
-            add_job(jobs, items[i].variant, &ITEMS(struct rtc_target, *targets)[t]);
+        for (size_t t = 0; t < ITEM_COUNT(struct rtc_target, *targets); t++) {
+            job.target = ITEMS(struct rtc_target, *targets)[t];
+            add_job(jobs, job);
+        }
     }
     rtc_buffer_free(&own);
     if (!status && !jobs->size) /* more likely a failed copy than a wish to build nothing */
@@ -86,8 +97,8 @@ static rtcblas_status plan_rebuild(const struct command *command, const struct r
         for (size_t t = 0; t < ITEM_COUNT(struct rtc_target, *targets); t++)
             selected |=
                 strcmp(ITEMS(struct rtc_target, *targets)[t].processor, job->target.processor) == 0;
-        if (job->target.backend && selected && passes_filters(command, &job->variant))
-            add_job(jobs, job->variant, &job->target);
+        if (job->target.backend && selected && passes_filters(command, job))
+            add_job(jobs, *job);
     }
     rtc_buffer_free(&findings);
     return status;

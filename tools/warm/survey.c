@@ -8,13 +8,13 @@
 #include <string.h>
 
 static enum condition judge(const struct rtc_settings *settings, const struct rtc_entry *entry,
-                            const struct rtc_variant *variant)
+                            const struct job *job)
 {
     struct rtc_recipe recipe = {0};
     struct rtc_buffer source = {0};
     struct rtc_hash key;
     char installed[RTC_IDENTITY_BYTES];
-    rtc_variant_recipe(variant, &recipe);
+    job_recipe(job, &recipe);
     const bool changed = rtc_source_assemble(&recipe, &entry->target, &source, &key) == 0 &&
                          memcmp(&key, &entry->key, sizeof key) != 0;
     rtc_buffer_free(&source);
@@ -33,13 +33,16 @@ static bool examine(const struct rtc_settings *settings, const struct rtc_folder
 {
     struct rtc_buffer bytes = {0};
     struct rtc_entry entry;
+    struct rtc_manifest_item item;
     rtcblas_status status = rtc_folder_read(folder, finding->name, &bytes, &entry);
-    if (status == rtcblas_status_success && !rtc_manifest_knows(entry.label, &finding->job.variant))
-        status = rtc_fail(rtcblas_status_not_implemented,
-                          "this release does not know its kernel, %.100s", entry.label);
+    if (status == rtcblas_status_success &&
+        !rtc_manifest_knows(entry.label, entry.label_bytes, &item))
+        status =
+            rtc_fail(rtcblas_status_not_implemented, "this release does not know its kernel, %.*s",
+                     entry.label_bytes < 100 ? (int)entry.label_bytes : 100, entry.label);
     if (status == rtcblas_status_success) {
-        finding->job.target = entry.target;
-        finding->condition = judge(settings, &entry, &finding->job.variant);
+        finding->job = (struct job){item.variant, item.program, entry.target};
+        finding->condition = judge(settings, &entry, &finding->job);
         memcpy(finding->compiler, entry.compiler, sizeof entry.compiler);
     } else {
         finding->condition = status == rtcblas_status_not_implemented ? UNKNOWN : DAMAGED;

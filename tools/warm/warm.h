@@ -30,10 +30,12 @@ enum action {
 struct command {
     enum action action;
     struct rtc_settings settings;
-    struct rtc_buffer targets;    /* struct rtc_target */
-    struct rtc_buffer increments; /* int64_t */
-    struct rtc_buffer manifest;   /* struct rtc_manifest_item */
+    struct rtc_buffer targets;       /* struct rtc_target */
+    struct rtc_buffer increments;    /* int64_t */
+    struct rtc_buffer manifest;      /* struct rtc_manifest_item */
+    struct rtc_buffer program_files; /* const char * */
     bool has_manifest, has_max_size;
+    bool takes_fused;         /* whether --routine leaves fused programs in */
     unsigned routines, types; /* a bit each; all of them if none was named */
     const char *emit, *emit_source;
     unsigned jobs;
@@ -41,12 +43,29 @@ struct command {
 };
 
 struct job {
-    struct rtc_variant variant;
+    struct rtc_variant variant; /* of a fused program, only the type */
+    rtcblas_fused program;      /* null for a routine; it lasts as long as the process */
     struct rtc_target target;
 };
 
+static inline struct rtc_name job_name(const struct job *job)
+{
+    return job->program ? job->program->name : rtc_variant_name(&job->variant);
+}
+
+static inline void job_recipe(const struct job *job, struct rtc_recipe *recipe)
+{
+    if (job->program)
+        rtc_program_recipe(job->program, recipe);
+    else
+        rtc_variant_recipe(&job->variant, recipe);
+}
+
 /* options.c. Exits for --help and --version. */
 rtcblas_status parse_command(int argc, char **argv, struct command *command);
+
+/* programs.c. Adds each --fused file to the command's manifest, once for each type. */
+rtcblas_status read_programs(struct command *command);
 
 /* targets.c. Appends what `named` stands for, checked against its compiler: "cpu" is this CPU, and
  * "native", or a target with no back end, is each of this machine's devices. */

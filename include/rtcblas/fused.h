@@ -1,0 +1,82 @@
+/* Fused kernels: write the vector algebra, and it is compiled into one launch.
+ *
+ *     rtcblas_fused step;
+ *     rtcblas_fused_create(handle, rtcblas_datatype_f64_r,
+ *                          "vector x, r, p, q;  scalar rr, pq;"
+ *                          "alpha = rr / pq;  x += alpha * p;  r -= alpha * q;  rr = dot(r, r);",
+ *                          &step);
+ *     const rtcblas_operand operands[] = {{x, 1}, {r, 1}, {p, 1}, {q, 1}, {rr}, {pq}};
+ *     rtcblas_fused_run(handle, step, n, operands, 6);
+ *
+ * docs/fused.md defines the language. */
+#ifndef RTCBLAS_FUSED_H
+#define RTCBLAS_FUSED_H
+
+#include <rtcblas/dispatch.h>
+
+RTCBLAS_BEGIN_DECLS
+
+/* A program never changes, so any number of threads may run it at once, each with its own handle.
+ */
+typedef struct rtcblas_fused_s *rtcblas_fused;
+
+/* Reads the text, and loads its kernel for the handle's device from the caches or the compiler. The
+ * type is f32_r, f64_r, f32_c or f64_c. A mistake in the text gives invalid_value, and text past a
+ * limit invalid_size; rtcblas_last_error() then has the line and the column. */
+RTCBLAS_API rtcblas_status rtcblas_fused_create(rtcblas_handle handle, rtcblas_datatype type,
+                                                const char *text, rtcblas_fused *program);
+
+/* Work in flight and graphs that captured the program are unaffected. Null is ignored. */
+RTCBLAS_API rtcblas_status rtcblas_fused_destroy(rtcblas_fused program);
+
+/* Runs the program on its operands, which come in the order declared. Each vector has n elements,
+ * `inc` apart, and starts at the far end if that is negative. Scalars follow the pointer mode; a
+ * program that writes one in host memory waits for it, and so cannot be captured.
+ *
+ * A written operand must share no element with another. One that has another's address, or an
+ * increment of 0, gives invalid_value. */
+RTCBLAS_API rtcblas_status rtcblas_fused_run(rtcblas_handle handle, rtcblas_fused program,
+                                             int64_t n, const rtcblas_operand *operands,
+                                             size_t operand_count);
+
+/* Item i of each operand is at i * stride. A written operand needs a stride other than 0. */
+RTCBLAS_API rtcblas_status rtcblas_fused_run_strided_batched(rtcblas_handle handle,
+                                                             rtcblas_fused program, int64_t n,
+                                                             const rtcblas_operand *operands,
+                                                             size_t operand_count,
+                                                             int64_t batch_count);
+
+/* Each vector's `data` is an array of pointers in device memory. Scalars are strided, as above. */
+RTCBLAS_API rtcblas_status rtcblas_fused_run_batched(rtcblas_handle handle, rtcblas_fused program,
+                                                     int64_t n, const rtcblas_operand *operands,
+                                                     size_t operand_count, int64_t batch_count);
+
+/* How many launches a run takes on the handle's device, with increments of 1. */
+RTCBLAS_API rtcblas_status rtcblas_fused_get_launch_count(rtcblas_handle handle,
+                                                          rtcblas_fused program, int64_t n,
+                                                          int64_t batch_count, int *launch_count);
+
+/* The most that one captured run takes of a workspace (rtcblas_set_workspace). */
+RTCBLAS_API rtcblas_status rtcblas_fused_get_workspace_size(rtcblas_fused program, size_t *bytes);
+
+typedef enum rtcblas_fused_kind {
+    rtcblas_fused_kind_vector = 0,
+    rtcblas_fused_kind_scalar = 1,
+    rtcblas_fused_kind_real = 2
+} rtcblas_fused_kind;
+
+typedef struct rtcblas_fused_operand_info {
+    const char *name; /* lasts as long as the program */
+    rtcblas_fused_kind kind;
+    int written; /* nonzero if a statement assigns to it */
+    int reserved[4];
+} rtcblas_fused_operand_info;
+
+/* What the program declares, for callers that bind operands by name. */
+RTCBLAS_API rtcblas_status rtcblas_fused_get_operand_count(rtcblas_fused program, size_t *count);
+RTCBLAS_API rtcblas_status rtcblas_fused_get_operand_info(rtcblas_fused program, size_t index,
+                                                          rtcblas_fused_operand_info *info);
+
+RTCBLAS_END_DECLS
+
+#endif

@@ -1,0 +1,36 @@
+/* The arguments of a fused program's kernel. */
+#ifndef RTC_KERNEL_ARGS_FUSED_H
+#define RTC_KERNEL_ARGS_FUSED_H
+
+#ifndef RTC_MODULE
+#include "reduce.h"
+#endif
+
+#ifndef RTC_OPERANDS
+#define RTC_OPERANDS 32 /* the host fills in and passes only as many as the program has */
+#endif
+
+union rtc_fused_operand {
+    struct {
+        struct rtc_operand at; /* a vector's element 0 */
+        rtc_i64 inc;
+    } place;
+    float f32[2];
+    double f64[2];
+};
+
+struct rtc_fused_args {
+    rtc_i64 n, batch;
+    rtc_u32 lane_bits, gather_bits; /* as in args/walk.h */
+    rtc_u32 contiguous;             /* whether every increment is 1 */
+    rtc_u32 indirect;               /* of the vectors */
+    rtc_u32 by_value;               /* a bit for each operand */
+    rtc_u32 pass;                   /* the first that this launch makes */
+    /* Scratch, if blocks share an item: totals per block, and a ticket counter and the scalars
+     * between launches per item. */
+    rtc_u64 partials, tickets, carried;
+    rtc_u64 mailbox; /* if not null, it gets the written scalars, one after another */
+    union rtc_fused_operand operands[RTC_OPERANDS];
+};
+
+#endif

@@ -1,0 +1,79 @@
+/* The kernel of a fused program that reduces, or writes scalars.
+ *
+ * An item that stays in one block, or in a few of its lanes, goes through all RTC_PASSES in one
+ * launch. Where the blocks of a grid row share an item, each pass is a launch, and the block that
+ * finishes last carries the scalars to the next.
+ *
+ * The program's scalars are stored after pass RTC_LAST_MERGED, by the lane that has its totals. By
+ * then every other has read them, which is why even a pass with no reductions may merge. Any later
+ * pass only writes vectors. */
+
+typedef char totals_fit_their_scratch[sizeof(totals_t) <= RTC_TOTALS_BYTES ? 1 : -1];
+typedef char scalars_fit_their_scratch[sizeof(scalars_t) <= RTC_SCALARS_BYTES ? 1 : -1];
+
+/* Gives every lane of an item its first lane's totals, and its sight of the others' stores. */
+RTC_FN totals_t share_totals(totals_t totals, rtc_u32 lane_bits)
+{
+    RTC_SHARED totals_t of_block;
+    if (RTC_BLOCK == 1)
+        return totals;
+    if (lane_bits == RTC_BLOCK_BITS && RTC_THREAD == 0)
+        of_block = totals;
+    block_barrier();
+    if (lane_bits == RTC_BLOCK_BITS)
+        return of_block;
+    return from_lane(totals, RTC_THREAD % (1U << lane_bits));
+}
+
+/* Whole blocks call this, including lanes whose item is past the last. */
+RTC_FN void run_item(const walk_args_t *args, rtc_i64 item, rtc_u32 lane_bits)
+{
+    scalars_t *carried = (scalars_t *)global_pointer(args->carried) + item;
+    const int exists = item < args->batch;
+    const int is_shared = RTC_GRID_X > 1;
+    const int leads = exists && RTC_THREAD % (1U << lane_bits) == 0;
+    state_t state = {0};
+    state.pass = RTC_PASSES > 1 ? args->pass : 0;
+    if (state.pass > 0)
+        state.scalars = *carried;
+    else if (exists)
+        load_scalars(args, item, &state.scalars);
+
+    RTC_NO_UNROLL
+    for (;; state.pass++) {
+        const int is_last = RTC_PASSES == 1 || state.pass + 1 == RTC_PASSES;
+        state.totals = empty();
+        if (exists && args->n > 0 && begin_pass(&state))
+            walk_share(args, item, &state, recomputed(1U << lane_bits), RTC_BLOCK_X, RTC_GRID_X);
+        if (state.pass > RTC_LAST_MERGED)
+            return;
+
+        state.totals = lane_bits == RTC_BLOCK_BITS ? merge_block(state.totals)
+                                                   : merge_lanes(state.totals, lane_bits);
+        if (is_shared && !merge_parts(args->partials, args->tickets, item, &state.totals))
+            return;
+        const int goes_on = !is_last && !is_shared;
+        if (goes_on)
+            state.totals = share_totals(state.totals, lane_bits);
+        else if (RTC_UPDATES_SCALARS && lane_bits < RTC_BLOCK_BITS)
+            block_barrier();
+        if (goes_on || leads)
+            conclude_pass(&state);
+        if (leads && state.pass == RTC_LAST_MERGED)
+            store_scalars(args, item, &state.scalars);
+        if (leads && !is_last && is_shared)
+            *carried = state.scalars;
+        if (!goes_on)
+            return;
+    }
+}
+
+RTC_KERNEL(main, walk_args_t, RTC_RESIDENT)
+{
+    const rtc_u32 lane_bits = RTC_BLOCK == 1 ? 0 : args.lane_bits;
+    const rtc_i64 per_block = RTC_BLOCK >> lane_bits;
+    RTC_NO_UNROLL
+    for (rtc_i64 first = RTC_BLOCK_Y * per_block; first < args.batch;
+         first += RTC_GRID_Y * per_block)
+        run_item(&args, first + (RTC_THREAD >> lane_bits), lane_bits);
+}

@@ -1,0 +1,147 @@
+/* The host's side of kernels_src/fused/passes.h. */
+#include "fused/call.h"
+
+#include "blas/layout.h"
+#include "blas/scratch.h"
+#include "kernels_src/args/fused.h"
+
+#include <stddef.h>
+
+_Static_assert(RTC_OPERANDS == RTC_FUSED_MOST_OPERANDS, "the block holds them all");
+
+/* One block gets through this many tiles twice before a second launch would have started. */
+#define MOST_TILES_IN_ONE_LAUNCH 4
+
+/* The arithmetic wraps, since a stride that is never used may be anything. */
+static void pass_operand(const struct rtc_fused_call *call, uint32_t index, int64_t inc,
+                         bool indirect, union rtc_fused_operand *to)
+{
+    const rtcblas_operand *operand = &call->operands[index];
+    const uint64_t address = (uintptr_t)operand->data, bytes = call->program->element_bytes[index];
+    const uint64_t offset = inc < 0 ? (1 - (uint64_t)call->n) * (uint64_t)inc * bytes : 0;
+    to->place.inc = inc;
+    to->place.at = indirect ? (struct rtc_operand){address, (rtc_i64)offset}
+                            : (struct rtc_operand){address + offset,
+                                                   (rtc_i64)((uint64_t)operand->stride * bytes)};
+}
+
+static unsigned gather_bits(const struct rtcblas_fused_s *program, bool contiguous, uint64_t widest)
+{
+    return program->depth_bits + rtc_gather_bits(rtc_types[program->type].bytes[RTC_ROLE_DATA],
+                                                 contiguous, widest,
+                                                 (program->written & program->vectors) != 0);
+}
+
+/* Reversing every vector pairs up the same elements, and may make them contiguous. */
+static void pass_operands(const struct rtc_fused_call *call, struct rtc_fused_args *args)
+{
+    const struct rtcblas_fused_s *program = call->program;
+    const bool reverses = program->walked && call->operands[__builtin_ctz(program->walked)].inc < 0;
+    uint64_t widest = 0;
+    args->contiguous = true;
+    RTC_EACH_BIT (i, program->walked) {
+        const int64_t inc =
+            (int64_t)((uint64_t)call->operands[i].inc * (reverses ? UINT64_MAX : 1));
+        pass_operand(call, i, inc, call->pointer_arrays, &args->operands[i]);
+        args->contiguous &= inc == 1;
+        widest = rtc_max(widest, rtc_magnitude(inc));
+    }
+    args->gather_bits = gather_bits(program, args->contiguous, widest);
+    RTC_EACH_BIT (i, rtc_scalars_of(program) & ~call->by_value)
+        pass_operand(call, i, 0, false, &args->operands[i]);
+    RTC_EACH_BIT (i, call->by_value)
+        memcpy(&args->operands[i], call->operands[i].data, program->element_bytes[i]);
+}
+
+static uint64_t count_pieces(const struct rtc_fused_call *call, unsigned bits)
+{
+    return call->n > 0 && call->program->walked ? rtc_chunks((uint64_t)call->n, bits) : 1;
+}
+
+static struct rtc_layout choose_layout(const struct rtc_fused_call *call, uint64_t pieces)
+{
+    const struct rtcblas_fused_s *program = call->program;
+    const struct rtc_device *device = call->handle->stream.device;
+    if (!program->merges)
+        return rtc_map_layout(device, pieces, (uint64_t)call->batch);
+    struct rtc_layout layout = rtc_reduction_layout(device, pieces, (uint64_t)call->batch);
+    if (program->pass_count > 1 && rtc_tiles(device, pieces) <= MOST_TILES_IN_ONE_LAUNCH)
+        layout.columns = 1;
+    if (call->batch == 1 && !device->serial)
+        layout.columns = rtc_min(layout.columns, (uint64_t)device->units * program->resident);
+    return layout;
+}
+
+static struct rtc_scratch scratch_for(const struct rtcblas_fused_s *program, uint64_t items,
+                                      uint64_t blocks)
+{
+    return (struct rtc_scratch){.counter_bytes = items * sizeof(rtc_u32),
+                                .data_bytes = items * program->scalars_bytes +
+                                              blocks * program->totals_bytes};
+}
+
+static rtcblas_status launch_once(const struct rtc_fused_call *call, struct rtc_grid grid,
+                                  struct rtc_fused_args *args)
+{
+    const size_t operands = rtc_max((uint64_t)call->program->operand_count, 1);
+    return rtc_launch(&call->handle->stream, call->kernel->entries[RTC_ENTRY_MAIN], grid, args,
+                      offsetof(struct rtc_fused_args, operands) +
+                          operands * sizeof *args->operands);
+}
+
+/* A last pass that merges nothing is laid out as a map. */
+static rtcblas_status launch_passes(const struct rtc_fused_call *call, struct rtc_grid grid,
+                                    uint64_t pieces, struct rtc_fused_args *args)
+{
+    const struct rtcblas_fused_s *program = call->program;
+    struct rtc_scratch scratch = scratch_for(program, grid.rows, grid.rows * grid.columns);
+    RTC_TRY(rtc_scratch_take(call->handle, call->kernel, &scratch));
+    args->tickets = scratch.counters;
+    args->carried = scratch.data;
+    args->partials = scratch.data + grid.rows * program->scalars_bytes;
+    rtcblas_status status = rtcblas_status_success;
+    for (int pass = 0; pass < program->pass_count && !status; pass++) {
+        args->pass = (rtc_u32)pass;
+        if (pass > program->last_merged)
+            grid.columns = rtc_tiles(call->handle->stream.device, pieces);
+        status = launch_once(call, grid, args);
+    }
+    const rtcblas_status done = rtc_scratch_done(call->handle, &scratch);
+    return status ? status : done;
+}
+
+rtcblas_status rtc_fused_launch(const struct rtc_fused_call *call)
+{
+    const struct rtcblas_fused_s *program = call->program;
+    struct rtc_fused_args args; /* of which only the part that is passed is cleared */
+    memset(&args, 0,
+           offsetof(struct rtc_fused_args, operands) +
+               (size_t)program->operand_count * sizeof *args.operands);
+    args.n = call->n;
+    args.batch = call->batch;
+    args.indirect = call->pointer_arrays;
+    args.by_value = call->by_value;
+    args.mailbox = (uintptr_t)call->mailbox;
+    pass_operands(call, &args);
+
+    const uint64_t pieces = count_pieces(call, args.gather_bits);
+    const struct rtc_layout layout = choose_layout(call, pieces);
+    const struct rtc_grid grid = {layout.columns, layout.rows,
+                                  (uint64_t)call->n * (uint64_t)call->batch * program->accesses *
+                                      rtc_types[program->type].bytes[RTC_ROLE_DATA]};
+    args.lane_bits = layout.lane_bits;
+    return program->merges && layout.columns > 1 ? launch_passes(call, grid, pieces, &args)
+                                                 : launch_once(call, grid, &args);
+}
+
+int rtc_fused_count_launches(const struct rtc_fused_call *call)
+{
+    const uint64_t pieces = count_pieces(call, gather_bits(call->program, true, 1));
+    return choose_layout(call, pieces).columns > 1 ? call->program->pass_count : 1;
+}
+
+size_t rtc_fused_workspace_bytes(const struct rtcblas_fused_s *program)
+{
+    const struct rtc_scratch most = scratch_for(program, RTC_MOST_PARTS / 2, RTC_MOST_PARTS);
+    return program->merges ? rtc_scratch_workspace_bytes(&most) : 0;
+}

@@ -1,0 +1,146 @@
+/* Statements behave as if run one by one, however the work falls into lanes, blocks and launches.
+ * The data are small integers, so every result is exact. */
+#include "suites.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define ITEMS 3
+#define LONG 40009 /* several blocks on any device */
+
+static const int64_t lengths[] = {5, 301, LONG};
+
+/* Element i of every item is `first` + `slope` * (i % 4). */
+static struct array ramp(int64_t n, double first, double slope)
+{
+    struct array array =
+        array_make((struct layout){&F64, STRIDED, ITEMS, false, true}, 1, n, false);
+    for (int64_t item = 0; item < ITEMS; item++)
+        for (int64_t i = 0; i < n; i++)
+            array_set(&array, item, i, first + slope * (double)(i % 4));
+    array_send(&array);
+    return array;
+}
+
+static struct array per_item(double first, double second, double third)
+{
+    struct array array =
+        array_make((struct layout){&F64, STRIDED, ITEMS, false, true}, 1, 1, host_mode);
+    const double values[ITEMS] = {first, second, third};
+    for (int64_t item = 0; item < ITEMS; item++)
+        array_set(&array, item, 0, values[item]);
+    array_send(&array);
+    return array;
+}
+
+static void expect_ramps(struct array *array, int64_t n, const double firsts[],
+                         const double slopes[])
+{
+    array_fetch(array);
+    for (int64_t item = 0; item < ITEMS; item++)
+        for (int64_t i = 0; i < n; i++)
+            EXPECT_EXACTLY(array_take(array, item, i),
+                           firsts[item] + slopes[item] * (double)(i % 4));
+    array_finish(array);
+}
+
+#define BY_ITEM(...) ((const double[ITEMS]){__VA_ARGS__})
+#define EXPECT_SCALARS(array, ...) expect_ramps(array, 1, BY_ITEM(__VA_ARGS__), BY_ITEM(0))
+
+static void every_block_reads_a_scalar_before_it_is_written(void **state)
+{
+    for (size_t k = 0; k < COUNT(lengths); k++) {
+        struct array arrays[] = {ramp(lengths[k], 1, 1), per_item(2, 3, 4)};
+        run_text(&F64, "vector x; scalar a; x *= a; a += 100; x += a;", lengths[k], arrays, 2);
+        expect_ramps(&arrays[0], lengths[k], BY_ITEM(104, 106, 108), BY_ITEM(2, 3, 4));
+        EXPECT_SCALARS(&arrays[1], 102, 103, 104);
+    }
+}
+
+static void a_temporary_keeps_what_its_operand_has_lost(void **state)
+{
+    for (size_t k = 0; k < COUNT(lengths); k++) {
+        struct array arrays[] = {ramp(lengths[k], 1, 1), ramp(lengths[k], 5, -1),
+                                 per_item(1, 2, 3)};
+        run_text(&F64,
+                 "vector x, y; scalar a; old = x + a; x = a * y; a = maxabs(x);"
+                 "y = old * maxabs(x + a); x -= old;",
+                 lengths[k], arrays, 3);
+        expect_ramps(&arrays[0], lengths[k], BY_ITEM(3, 7, 11), BY_ITEM(-2, -3, -4));
+        expect_ramps(&arrays[1], lengths[k], BY_ITEM(20, 60, 120), BY_ITEM(10, 20, 30));
+        EXPECT_SCALARS(&arrays[2], 5, 10, 15);
+    }
+}
+
+/* One item returns at once, one after the reduction, and one never. */
+static void a_return_stops_its_own_item_in_every_later_launch(void **state)
+{
+    for (size_t k = 0; k < COUNT(lengths); k++) {
+        struct array arrays[] = {ramp(lengths[k], 1, 1), ramp(lengths[k], 7, 0), per_item(0, 1, 2),
+                                 per_item(10, 20, 30), per_item(-1, -2, -3)};
+        run_text(&F64,
+                 "vector x, y; scalar a, steps, top; steps += 1; x += 1; if (!a) return;"
+                 "x *= a; top = maxabs(x); steps += 1; if (top < 6) return;"
+                 "y = x + top; x += maxabs(y); steps += 1;",
+                 lengths[k], arrays, COUNT(arrays));
+        expect_ramps(&arrays[0], lengths[k], BY_ITEM(2, 2, 24), BY_ITEM(1, 1, 2));
+        expect_ramps(&arrays[1], lengths[k], BY_ITEM(7, 7, 14), BY_ITEM(0, 0, 2));
+        array_expect_unchanged(&arrays[2]);
+        EXPECT_SCALARS(&arrays[3], 11, 22, 33);
+        EXPECT_SCALARS(&arrays[4], -1, 5, 10);
+    }
+}
+
+static void only_a_vector_that_needs_a_reduction_costs_a_launch(void **state)
+{
+    static const struct {
+        const char *text;
+        int launches;
+    } cases[] = {
+        {"vector x, y; scalar a; a = a / 2; y += a * x; a = dot(y, y) / asum(x) + maxabs(y);", 1},
+        {"vector x, y; scalar a; a = nrm2(x); y += x; if (a < 1) return; a = sum(y);", 1},
+        {"vector x, y; scalar a; unused = x / nrm2(x); y = x;", 1},
+        {"vector x, y; scalar a; x /= nrm2(x); y /= nrm2(y);", 2},
+        {"vector x, y; scalar a; a = nrm2(x - sum(x) / sum(y));", 2},
+        {"vector x, y; scalar a; y -= dot(x, y) * x; y /= nrm2(y);", 3},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        describe_case("%s", cases[i].text);
+        rtcblas_fused program = make_program(&F32, cases[i].text);
+        assert_int_equal(count_launches(program, 1 << 20, 1), cases[i].launches);
+        assert_int_equal(count_launches(program, 1000, 1), 1);
+        assert_int_equal(count_launches(program, 1 << 20, 1000), 1);
+        assert_int_equal(count_launches(program, 1000, 0), 0);
+        OK(rtcblas_fused_destroy(program));
+    }
+}
+
+/* More than one shuffle carries, and more than a block's shared memory takes in one pass. */
+static void a_program_may_have_many_reductions(void **state)
+{
+    static char text[4096];
+    char *end = stpcpy(text, "vector x; scalar s; s = 0");
+    for (int i = 0; i < 130; i++)
+        end += sprintf(end, i % 16 ? "+ maxabs(x + %d)" : "+ sum(x == 4 ? %d : 0)", i);
+    stpcpy(end, ";");
+    for (size_t k = 0; k < COUNT(lengths); k++) {
+        const int64_t n = lengths[k] == LONG ? LONG / 4 : lengths[k], fours = n / 4;
+        const double total = 121 * 4 + (130 * 129 / 2.0 - 576) + 576 * (double)fours;
+        struct array arrays[] = {ramp(n, 1, 1), per_item(0, 0, 0)};
+        run_text(&F64, text, n, arrays, COUNT(arrays));
+        array_expect_unchanged(&arrays[0]);
+        EXPECT_SCALARS(&arrays[1], total, total, total);
+    }
+}
+
+int test_order(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_BOTH_MODES(every_block_reads_a_scalar_before_it_is_written),
+        IN_BOTH_MODES(a_temporary_keeps_what_its_operand_has_lost),
+        IN_BOTH_MODES(a_return_stops_its_own_item_in_every_later_launch),
+        IN_HOST_MODE(only_a_vector_that_needs_a_reduction_costs_a_launch),
+        IN_DEVICE_MODE(a_program_may_have_many_reductions),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
