@@ -3,6 +3,8 @@ quickstart = executable('quickstart', 'quickstart.c', dependencies: rtcblas_dep)
 example_dependencies = [rtcblas_dep, cc.find_library('m')]
 least_squares = executable('least_squares', 'least_squares.c', dependencies: example_dependencies)
 tridiagonalize = executable('tridiagonalize', 'tridiagonalize.c', dependencies: example_dependencies)
+poisson_cg = executable('poisson_cg', 'poisson_cg.c', dependencies: example_dependencies)
+jacobi_svd = executable('jacobi_svd', 'jacobi_svd.c', dependencies: example_dependencies)
 pytorch_example = files('pytorch_tensors.py')
 
 mpi = dependency(
@@ -14,5 +16,5 @@ mpi = dependency(
   required: get_option('mpi').disable_auto_if(meson.is_subproject()),
 )
 if mpi.found()
-  mpi_norm = executable('mpi_norm', 'mpi_norm.c', dependencies: [example_dependencies, mpi])
+  mpi_cg = executable('mpi_cg', 'mpi_cg.c', dependencies: [example_dependencies, mpi])
 endif

@@ -36,7 +36,12 @@ else
   test('Rust', python, args: report_skip, suite: 'bindings')
 endif
 
-foreach name, program : {'least squares': least_squares, 'tridiagonalize': tridiagonalize}
+foreach name, program : {
+  'least squares': least_squares,
+  'tridiagonalize': tridiagonalize,
+  'Poisson': poisson_cg,
+  'Jacobi SVD': jacobi_svd,
+}
   test(name, program, env: on_guarded_cpu, suite: 'examples', timeout: 120)
 endforeach
 
@@ -48,12 +53,12 @@ if mpi.found() and mpiexec.found()
     args: [files('test_mpi_example.py'), '-v'],
     env: on_plain_cpu + {
       'MPIEXEC': mpiexec.full_path(),
-      'MPI_EXAMPLE': mpi_norm.full_path(),
+      'MPI_EXAMPLE': mpi_cg.full_path(),
       'ASAN_OPTIONS': 'detect_leaks=0', # MPI libraries leak
       'OMPI_MCA_rmaps_base_oversubscribe': '1',
       'PRTE_MCA_rmaps_default_mapping_policy': ':oversubscribe',
     },
-    depends: mpi_norm,
+    depends: mpi_cg,
     suite: 'examples',
     timeout: 120,
   )

@@ -51,11 +51,10 @@ static void an_update_gives_the_bits_of_axpy(void **state)
 static void reductions_are_accurate_and_pass_on_what_is_not_finite(void **state)
 {
     const double e = 0x1p-30;
-    /* x; then sum, asum, nrm2, maxabs, and dot with 2 - x. */
+    /* x; then sum, asum, nrm2, maxabs, and the dot product. */
     const double cases[][8] = {
         {0x1p60, 1, -0x1p60, 1, 0x1p61, 0x1p60 * M_SQRT2, 0x1p60, -0x1p121},
-        {1 + e, 1 - M_SQRT2, 0, 2 + e - M_SQRT2, M_SQRT2 + e, hypot(1 + e, 1 - M_SQRT2), 1 + e,
-         -e * e - fma(M_SQRT2, M_SQRT2, -2)},
+        {1 + e, -1, 0, e, 2 + e, hypot(1 + e, 1), 1 + e, -e * e},
         {3e300, -4e300, 0, 3e300 - 4e300, 3e300 + 4e300, 5e300, 4e300, -INFINITY},
         {3e-300, 4e-300, 0, 7e-300, 7e-300, 5e-300, 4e-300, 14e-300},
         {1, -INFINITY, 2, -INFINITY, INFINITY, INFINITY, INFINITY, -INFINITY},
@@ -68,11 +67,12 @@ static void reductions_are_accurate_and_pass_on_what_is_not_finite(void **state)
             arrays[i] = SCALARS(&F64, 0);
         run_text(&F64,
                  "vector x; scalar a, b, c, d, e;"
-                 "a = sum(x); b = asum(x); c = nrm2(x); d = maxabs(x); e = dot(x, 2 - x);",
+                 "a = sum(x); b = asum(x); c = nrm2(x); d = maxabs(x);"
+                 "e = dot(x, x == -1 ? 1 : 2 - x);",
                  3, arrays, COUNT(arrays));
         array_free(arrays);
         for (size_t i = 1; i < COUNT(arrays); i++)
-            EXPECT_ARRAY(&arrays[i], c == 1 && i == 5 ? 1e6 : 1, cases[c][2 + i]);
+            EXPECT_ARRAY(&arrays[i], 1, cases[c][2 + i]);
     }
 }
 

@@ -362,6 +362,8 @@ void report_start_up(enum effort effort);
 
 /* costs.c: what a warm call takes, with its launch left out. */
 rtcblas_status measure_call_cost(const struct call *call, double *seconds);
+rtcblas_status measure_host_cost(rtcblas_handle handle, rtcblas_status (*call)(const void *context),
+ const void *context, double *seconds);
 
 /* report.c */
 #define MOST_CASES 256
@@ -375,7 +377,7 @@ struct options {
     struct bench_case cases[MOST_CASES];
     size_t routine_count, case_count;
     const char *filter;
-    bool small, terse;
+    bool small, terse, fused;
     enum effort effort;
     double below; /* if set, only rows under this ratio are printed */
     FILE *csv;
@@ -383,5 +385,8 @@ struct options {
 
 /* Prints its own errors, and returns whether every case passed. */
 bool report(const struct options *options);
+
+/* fused.c: the same for --fused. */
+bool report_fused(const struct options *options);
 
 #endif

@@ -29,6 +29,7 @@ static void print_help(void)
     for (size_t i = 0; i < TYPE_COUNT; i++)
         printf(" %s", types[i].name);
     printf("\n      A last r, s or d means a real, f32 or f64 scalar; f16h is haxpy's and hdot's.\n"
+           "  --fused         instead, time fused programs beside the calls that they replace\n"
            "  --filter TEXT   only cases whose description contains TEXT\n"
            "  --quick         fewer and shorter runs\n"
            "  --once          one call of each library, for a profiler; the times mean little\n"
@@ -120,6 +121,9 @@ static rtcblas_status take_option(struct options *options, int option, char *val
     case 'm':
         options->small = true;
         break;
+    case 'u':
+        options->fused = true;
+        break;
     case 'e':
         options->terse = true;
         break;
@@ -137,14 +141,21 @@ static rtcblas_status take_option(struct options *options, int option, char *val
 
 static rtcblas_status parse_command(int argc, char **argv, struct options *options)
 {
-    static const struct option known[] = {
-        {"suite", required_argument, NULL, 's'},   {"case", required_argument, NULL, 'a'},
-        {"routine", required_argument, NULL, 'r'}, {"type", required_argument, NULL, 't'},
-        {"filter", required_argument, NULL, 'f'},  {"below", required_argument, NULL, 'b'},
-        {"csv", required_argument, NULL, 'c'},     {"quick", no_argument, NULL, 'q'},
-        {"once", no_argument, NULL, 'o'},          {"small", no_argument, NULL, 'm'},
-        {"terse", no_argument, NULL, 'e'},         {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},       {NULL, 0, NULL, 0}};
+    static const struct option known[] = {{"suite", required_argument, NULL, 's'},
+                                          {"case", required_argument, NULL, 'a'},
+                                          {"routine", required_argument, NULL, 'r'},
+                                          {"type", required_argument, NULL, 't'},
+                                          {"filter", required_argument, NULL, 'f'},
+                                          {"below", required_argument, NULL, 'b'},
+                                          {"csv", required_argument, NULL, 'c'},
+                                          {"quick", no_argument, NULL, 'q'},
+                                          {"once", no_argument, NULL, 'o'},
+                                          {"small", no_argument, NULL, 'm'},
+                                          {"terse", no_argument, NULL, 'e'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"version", no_argument, NULL, 'v'},
+                                          {"fused", no_argument, NULL, 'u'},
+                                          {NULL, 0, NULL, 0}};
     const char *csv = NULL;
     for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         if (option == 'c')
@@ -164,7 +175,7 @@ int main(int argc, char **argv)
 {
     static struct options options;
     if (parse_command(argc, argv, &options) == rtcblas_status_success)
-        return report(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
+        return (options.fused ? report_fused : report)(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
     fprintf(stderr, "rtc-bench: %s\n", take_reason());
     return EXIT_USAGE;
 }

@@ -13,6 +13,7 @@ rtc_bench = executable(
     'call.c',
     'cases.c',
     'checks.c',
+    'fused.c',
     'libraries.c',
     'main.c',
     'matrix_checks.c',
