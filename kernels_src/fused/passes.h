@@ -25,6 +25,22 @@ RTC_FN totals_t share_totals(totals_t totals, rtc_u32 lane_bits)
     return from_lane(totals, RTC_THREAD % (1U << lane_bits));
 }
 
+/* Each of a few passes gets a loop of its own, which holds only its own vectors and scalars. Many
+ * share one, since every copy takes long to compile. */
+#define RTC_LOOPS (RTC_PASSES <= 4 ? RTC_PASSES : 1)
+
+RTC_FN void walk_pass(const walk_args_t *args, rtc_i64 item, state_t *state, rtc_u32 lanes)
+{
+    const rtc_u32 pass = state->pass;
+    RTC_UNROLL
+    for (rtc_u32 loop = 0; loop < RTC_LOOPS; loop++) {
+        state->pass = RTC_LOOPS == RTC_PASSES ? loop : pass;
+        if (state->pass == pass && begin_pass(state))
+            walk_share(args, item, state, recomputed(lanes), RTC_BLOCK_X, RTC_GRID_X);
+    }
+    state->pass = pass;
+}
+
 /* Whole blocks call this, including lanes whose item is past the last. */
 RTC_FN void run_item(const walk_args_t *args, rtc_i64 item, rtc_u32 lane_bits)
 {
@@ -43,8 +59,8 @@ RTC_FN void run_item(const walk_args_t *args, rtc_i64 item, rtc_u32 lane_bits)
     for (;; state.pass++) {
         const int is_last = RTC_PASSES == 1 || state.pass + 1 == RTC_PASSES;
         state.totals = empty();
-        if (exists && args->n > 0 && begin_pass(&state))
-            walk_share(args, item, &state, recomputed(1U << lane_bits), RTC_BLOCK_X, RTC_GRID_X);
+        if (exists && args->n > 0)
+            walk_pass(args, item, &state, 1U << lane_bits);
         if (state.pass > RTC_LAST_MERGED)
             return;
 
