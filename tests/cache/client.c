@@ -42,6 +42,18 @@ static rtcblas_status srot(const char *unused)
     return note(x);
 }
 
+/* The program has a vector, which is (3, 4), and a scalar, which is 2 and then the result. */
+static rtcblas_status run_fused(const char *text)
+{
+    double x[] = {3, 4}, scalar = 2;
+    rtcblas_fused program = NULL;
+    RTC_TRY(rtcblas_fused_create(handle, rtcblas_datatype_f64_r, text, &program));
+    const rtcblas_status status =
+        rtcblas_fused_run(handle, program, 2, (rtcblas_operand[]){{x, 1, 0}, {&scalar, 0, 0}}, 2);
+    RTC_TRY(rtcblas_fused_destroy(program));
+    return status ? status : note(scalar);
+}
+
 static rtcblas_status sweep_increments(const char *unused)
 {
     float x[64] = {0}, norm = 0;
@@ -116,6 +128,7 @@ rtcblas_status client_run(const char *command)
     static const struct client_command commands[] = {{"snrm2", snrm2},
                                                      {"dnrm2", dnrm2},
                                                      {"srot", srot},
+                                                     {"fused:", run_fused},
                                                      {"sweep", sweep_increments},
                                                      {"load:", load_snrm2},
                                                      {"load-all", load_all},

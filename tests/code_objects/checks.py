@@ -53,6 +53,9 @@ class Module:
         self.walks_packs = ('#line 1 "walk.h"' in source and
                             set(increments[:int(self.defines.get("VECTORS", 2))]) <= {"1", "-1"})
 
+    def block_bytes(self, entry, host):
+        return host[f"sizeof({self.blocks[entry]})"]
+
     def wide_accesses(self, entry):
         if not self.walks_packs or entry in ("scan", "fill"):
             return []
@@ -60,6 +63,8 @@ class Module:
 
 
 class Case(harness.Case):
+    module_type = Module
+
     def setUp(self):
         super().setUp()
         if NEEDS and not ROCM:
@@ -77,7 +82,7 @@ class Case(harness.Case):
         built = self.warm_json("--arch", self.target, "--emit", "code", "--emit-source", "source",
                                *arguments, ROCM_PATH=ROCM)
         sources = {path.stem: path.read_text() for path in (self.root / "source").iterdir()}
-        modules = [Module(path, sources[path.stem])
+        modules = [self.module_type(path, sources[path.stem])
                    for path in sorted((self.root / "code").iterdir())]
         self.assertEqual(len(modules), built["compiled"])
         return modules
@@ -108,7 +113,7 @@ class Case(harness.Case):
         tickets = 0
         for kernel in metadata["amdhsa.kernels"]:
             entry = kernel[".name"][len(module.name) + 1:]
-            self.inspect_kernel(kernel, module.blocks[entry])
+            self.inspect_kernel(kernel, module.blocks[entry], module.block_bytes(entry, self.host))
             listing = instructions(find_comgr(), TARGET, code.function(kernel[".name"]))
             lines = [" ".join(words) for words in listing]
             flat = {line.split()[0] for line in lines if line.startswith("flat_")}
@@ -128,10 +133,10 @@ class Case(harness.Case):
             self.assertIn(ACQUIRE, after[:2], "a ticket does not acquire")
         return len(tickets)
 
-    def inspect_kernel(self, kernel, block):
+    def inspect_kernel(self, kernel, block, block_bytes):
         given = [(arg[".value_kind"], arg[".offset"], arg[".size"])
                  for arg in kernel[".args"] if not arg[".value_kind"].startswith("hidden")]
-        self.assertEqual(given, [("by_value", 0, self.host[f"sizeof({block})"])], kernel[".name"])
+        self.assertEqual(given, [("by_value", 0, block_bytes)], kernel[".name"])
         self.assertEqual(kernel[".kernarg_segment_align"] % self.host[f"__alignof__({block})"], 0)
         self.assertEqual(kernel[".max_flat_workgroup_size"], 256)
         # Scalar registers spill into vector ones, not into memory.

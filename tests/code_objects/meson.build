@@ -13,6 +13,18 @@ foreach target : ['gfx90a', 'gfx1030', 'gfx942', 'gfx1100', 'gfx1201', 'gfx950',
     suite: 'code_objects',
     timeout: 1800,
   )
+  test(
+    'code objects of fused programs for ' + target,
+    python,
+    args: [files('test_fused.py'), '-v'],
+    env: harness_env + compiler_env + {
+      'RTC_EXAMPLES': ':'.join([poisson_cg.full_path(), jacobi_svd.full_path()]),
+      'RTC_TARGET': target,
+    },
+    depends: [jacobi_svd, poisson_cg, rtc_warm],
+    suite: ['code_objects', 'fused'],
+    timeout: 1800,
+  )
 endforeach
 
 test(

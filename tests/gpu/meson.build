@@ -6,14 +6,14 @@ runtimes = {
     'library': 'cudart',
     'header': 'cuda_runtime_api.h',
     'args': [],
-    'programs': ['streams', 'contexts'],
+    'programs': ['streams', 'contexts', 'fused_graphs'],
   },
   'hip': {
     'root': '/opt/rocm',
     'library': 'amdhip64',
     'header': 'hip/hip_runtime_api.h',
     'args': ['-D__HIP_PLATFORM_AMD__'],
-    'programs': ['streams'],
+    'programs': ['streams', 'fused_graphs'],
   },
 }
 

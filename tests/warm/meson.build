@@ -1,4 +1,4 @@
-foreach name : ['build', 'maintain', 'manifest', 'terminal', 'usage']
+foreach name : ['build', 'fused', 'maintain', 'manifest', 'terminal', 'usage']
   test(
     'rtc-warm ' + name,
     python,
