@@ -1,10 +1,7 @@
 /* Runs the suites named on the command line, or all of them. */
 #include "suites.h"
 
-static const struct {
-    const char *name;
-    int (*run)(void);
-} suites[] = {
+static const struct suite suites[] = {
     {"nrm2", test_nrm2},
     {"rot", test_rot},
     {"rotg", test_rotg},
@@ -26,14 +23,5 @@ static const struct {
 
 int main(int argc, char **argv)
 {
-    int failures = 0, ran = 0;
-    harness_start();
-    for (size_t i = 0; i < COUNT(suites); i++) {
-        bool wanted = argc == 1;
-        for (int arg = 1; arg < argc; arg++)
-            wanted |= strcmp(argv[arg], suites[i].name) == 0;
-        ran += wanted;
-        failures += wanted ? suites[i].run() : 0;
-    }
-    return rtcblas_destroy(handle) != rtcblas_status_success || failures > 0 || ran < argc - 1;
+    return run_suites(suites, COUNT(suites), argc, argv);
 }

@@ -1,26 +1,7 @@
 /* Conventions (increments, signs, flags, conjugation) against the reference BLAS itself. */
 #include "suites.h"
 
-#include <dlfcn.h>
-#include <glob.h>
-
-/* Debian keeps it here; plain libblas.so.3 may be any BLAS. RTCBLAS_TEST_NETLIB names another. */
-#define USUAL_PATH "/usr/lib/*/blas/libblas.so.3"
-
-static void find(const char *name, void *function)
-{
-    static void *library;
-    const char *named = getenv("RTCBLAS_TEST_NETLIB");
-    glob_t paths = {0};
-    if (!library && glob(named ? named : USUAL_PATH, 0, NULL, &paths) == 0)
-        library = dlopen(paths.gl_pathv[0], RTLD_NOW | RTLD_LOCAL);
-    globfree(&paths);
-    if (!library)
-        skip();
-    void *found = dlsym(library, name);
-    assert_non_null(found);
-    memcpy(function, &found, sizeof found);
-}
+#include "support/netlib.h"
 
 /* Netlib works on the host copy, once the data has been sent. */
 static double *host_copy(struct array *array)
@@ -50,9 +31,9 @@ static void vector_routines_match_netlib(void **state)
     double (*dznrm2)(int *, double *, int *);
     void (*zdrot)(int *, double *, int *, double *, int *, double *, double *);
     void (*drotm)(int *, double *, int *, double *, int *, double *);
-    find("dznrm2_", &dznrm2);
-    find("zdrot_", &zdrot);
-    find("drotm_", &drotm);
+    netlib_find("dznrm2_", &dznrm2);
+    netlib_find("zdrot_", &zdrot);
+    netlib_find("drotm_", &drotm);
     for (int round = 0; round < rounds(100); round++) {
         int incx = (int)random_increment(true), incy = (int)random_increment(true);
         int n = (int)random_size(incx && incy ? 500 : 6);
@@ -89,9 +70,10 @@ static void vector_algebra_matches_netlib(void **state)
     double complex (*dot[2])(int *, double *, int *, double *, int *);
     double (*dzasum)(int *, double *, int *);
     int (*izamax)(int *, double *, int *);
-    find("zaxpy_", &zaxpy), find("zscal_", &zscal), find("dzasum_", &dzasum);
-    find("zcopy_", &move[0]), find("zswap_", &move[1]), find("izamax_", &izamax);
-    find("zdotu_", &dot[0]), find("zdotc_", &dot[1]);
+    netlib_find("zaxpy_", &zaxpy), netlib_find("zscal_", &zscal), netlib_find("dzasum_", &dzasum);
+    netlib_find("zcopy_", &move[0]), netlib_find("zswap_", &move[1]),
+        netlib_find("izamax_", &izamax);
+    netlib_find("zdotu_", &dot[0]), netlib_find("zdotc_", &dot[1]);
     for (int round = 0; round < rounds(60); round++) {
         const struct layout l = plain(&C64);
         const bool other = round % 2;
@@ -129,8 +111,8 @@ static void updates_match_netlib(void **state)
 {
     void (*update[2])(const char *, int *, double *, double *, int *, double *, int *, double *,
                       int *, size_t);
-    find("dsyr2_", &update[0]);
-    find("zher2_", &update[1]);
+    netlib_find("dsyr2_", &update[0]);
+    netlib_find("zher2_", &update[1]);
     for (int round = 0; round < rounds(60); round++) {
         const bool hermitian = round % 2, upper = round / 2 % 2;
         const struct type *type = hermitian ? &C64 : &F64;
@@ -162,9 +144,9 @@ static void generators_match_netlib(void **state)
 {
     void (*rotg[2])(double *, double *, double *, double *);
     void (*drotmg)(double *, double *, double *, double *, double *);
-    find("drotg_", &rotg[0]);
-    find("zrotg_", &rotg[1]);
-    find("drotmg_", &drotmg);
+    netlib_find("drotg_", &rotg[0]);
+    netlib_find("zrotg_", &rotg[1]);
+    netlib_find("drotmg_", &drotmg);
     for (int round = 0; round < rounds(150); round++) {
         const int which = round % 3, count = which == 2 ? 5 : 4;
         struct array o[5];

@@ -32,6 +32,20 @@ void harness_start(void)
         cmocka_set_test_filter(getenv("RTCBLAS_TEST_FILTER"));
 }
 
+int run_suites(const struct suite *suites, size_t count, int argc, char **argv)
+{
+    int failures = 0, ran = 0;
+    harness_start();
+    for (size_t i = 0; i < count; i++) {
+        bool wanted = argc == 1;
+        for (int arg = 1; arg < argc; arg++)
+            wanted |= strcmp(argv[arg], suites[i].name) == 0;
+        ran += wanted;
+        failures += wanted ? suites[i].run() : 0;
+    }
+    return rtcblas_destroy(handle) != rtcblas_status_success || failures > 0 || ran < argc - 1;
+}
+
 static int reset(rtcblas_pointer_mode mode)
 {
     host_mode = mode == rtcblas_pointer_mode_host;

@@ -20,6 +20,14 @@ extern bool host_mode;
 /* Creates the handle. Exits as skipped if RTCBLAS_BACKEND asks for a GPU and there is none. */
 void harness_start(void);
 
+struct suite {
+    const char *name;
+    int (*run)(void); /* returns its number of failures */
+};
+
+/* A whole main: runs the suites named on the command line, or all of them. */
+int run_suites(const struct suite *suites, size_t count, int argc, char **argv);
+
 /* Set-ups that choose the pointer mode, reset the handle's other state and seed the numbers. */
 int in_host_mode(void **state);
 int in_device_mode(void **state);

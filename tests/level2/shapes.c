@@ -1,0 +1,93 @@
+/* Sizes at which the kernels change their ways: short items that share a block, one tile or panel
+ * and several, ragged last ones, and sums that are split among blocks. The numbers are mostly small
+ * integers, since a long sum's error bound would hide a term that was lost. */
+#include "suites.h"
+
+struct shape {
+    int64_t m, n, batch;
+};
+
+static const struct shape rectangles[] = {
+    {1, 1, 1},       {1, 300, 1},     {300, 1, 2},    {8, 8, 67},      {3, 2, 65539},
+    {16, 17, 33},    {32, 32, 9},     {100, 100, 3},  {64, 257, 1},    {267, 267, 1},
+    {4099, 3, 3},    {2, 9001, 2},    {2048, 33, 1},  {31, 2049, 1},   {70001, 1, 1},
+    {1, 70001, 1},   {8, 8, 9000},    {16384, 30, 1}, {30, 16384, 1},  {1024, 1024, 1},
+    {1 << 20, 4, 1}, {4, 1 << 20, 1}, {1025, 515, 5}, {100, 100, 300}, {4100, 2051, 1},
+};
+
+static const struct shape triangles[] = {
+    {0, 1, 19},  {0, 2, 65539}, {0, 8, 17},   {0, 31, 9},   {0, 32, 8},   {0, 33, 5},
+    {0, 63, 3},  {0, 64, 2},    {0, 65, 3},   {0, 100, 3},  {0, 128, 1},  {0, 129, 2},
+    {0, 193, 1}, {0, 256, 1},   {0, 257, 2},  {0, 267, 1},  {0, 385, 1},  {0, 32, 700},
+    {0, 513, 3}, {0, 1024, 1},  {0, 1025, 2}, {0, 130, 90}, {0, 2200, 1}, {0, 4100, 1},
+};
+
+/* Each shape gets both triangles and both directions between its turns. The larger it is, the
+ * fewer of them each kind takes. Even turns keep everything aligned and contiguous. */
+static void check_shape(const struct kind *kind, struct shape s, int64_t turn)
+{
+    struct trial t = turn / 4 % 2 ? random_trial(kind, s.m, s.n, s.batch)
+                                  : simple_trial(kind, s.m, s.n, s.batch);
+    t.call.uplo = turn % 2 ? rtcblas_fill_upper : rtcblas_fill_lower;
+    if (takes_trans(kind))
+        t.call.trans =
+            (rtcblas_operation)(rtcblas_operation_none + (turn / 2 % 2 ? random_integer(1, 2) : 0));
+    t.draws_scalars = t.draws_scalars && s.batch > 1 && t.scalar_stride && !host_mode;
+    t.exact = t.exact || random_integer(0, 1);
+    check(t);
+}
+
+static void check_shapes(enum action action, bool general)
+{
+    const struct shape *shapes = general ? rectangles : triangles;
+    const int64_t share =
+        (is_slow() ? 10000 : 400000) * (int64_t)cases(is_slow() ? 800 : 100) / 100;
+    for (size_t s = 0; s < (general ? COUNT(rectangles) : COUNT(triangles)); s++) {
+        const struct shape shape = shapes[s];
+        const int64_t elements = (general ? shape.m : shape.n) * shape.n * shape.batch;
+        int64_t turn = random_integer(0, 7);
+        if (elements > affordable(on_gpu() ? INT64_MAX : 1100000))
+            continue;
+        FOR_KINDS(kind)
+        if (kind->operation->action == action && (kind->operation->structure == GENERAL) == general)
+            for (int64_t spent = 0, i = 0; i < 8 && spent < share; spent += elements, i++)
+                check_shape(kind, shape, turn++);
+    }
+}
+
+static void gemv_on_every_shape(void **state)
+{
+    check_shapes(MULTIPLY, true);
+}
+
+static void symv_hemv_and_trmv_on_every_shape(void **state)
+{
+    check_shapes(MULTIPLY, false);
+}
+
+static void trsv_on_every_shape(void **state)
+{
+    check_shapes(SOLVE, false);
+}
+
+static void ger_on_every_shape(void **state)
+{
+    check_shapes(UPDATE, true);
+}
+
+static void triangular_updates_on_every_shape(void **state)
+{
+    check_shapes(UPDATE, false);
+}
+
+int test_shapes(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_DEVICE_MODE(gemv_on_every_shape),
+        IN_DEVICE_MODE(symv_hemv_and_trmv_on_every_shape),
+        IN_DEVICE_MODE(trsv_on_every_shape),
+        IN_DEVICE_MODE(ger_on_every_shape),
+        IN_DEVICE_MODE(triangular_updates_on_every_shape),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
