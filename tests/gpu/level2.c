@@ -1,6 +1,6 @@
 /* Level 2's scratch in graphs and on several streams, which the application's own runtime makes. */
-#include "level2/definitions.h"
 #include "graphs.h"
+#include "level2/definitions.h"
 
 #define STREAMS 5 /* more than have scratch of their own */
 
@@ -17,8 +17,8 @@ static struct trial shared_trial(const struct kind *kind, int turn)
     return t;
 }
 
-/* The graph is replayed on the data as it was first sent. Before each replay, any workspace is filled
- * with something else. */
+/* The graph is replayed on the data as it was first sent. Before each replay, any workspace is
+ * filled with something else. */
 static void expect_replays(struct trial *t, stream_t stream, char *workspace, size_t bytes)
 {
     static const int garbage[] = {0xff, 0x01, 0x5a};

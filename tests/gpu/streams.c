@@ -1,5 +1,5 @@
 /* Streams, graphs and memory that the application's own runtime made. */
-#include "runtime.h"
+#include "graphs.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -9,14 +9,6 @@
 #define LENGTH (1 << 22) /* enough blocks to need scratch */
 #define ROOT 2048
 #define STREAMS 20
-
-static stream_t new_stream(void)
-{
-    stream_t stream = NULL;
-    RUN(StreamCreateWithFlags, &stream, GPU(StreamNonBlocking));
-    OK(rtcblas_set_stream(handle, stream));
-    return stream;
-}
 
 static void set(float *vector, size_t count, float value)
 {
@@ -42,34 +34,6 @@ static float get(const float *at)
     assert_int_equal(GPU(DeviceSynchronize)(), GPU(Success));
     RUN(Memcpy, &value, at, sizeof value, GPU(MemcpyDeviceToHost));
     return value;
-}
-
-static size_t count_memsets(GPU(Graph_t) graph)
-{
-    size_t count = 0, memsets = 0;
-    RUN(GraphGetNodes, graph, NULL, &count);
-    assert_true(count > 0);
-    GPU(GraphNode_t) *nodes = must_allocate(count * sizeof *nodes);
-    RUN(GraphGetNodes, graph, nodes, &count);
-    for (size_t i = 0; i < count; i++) {
-        enum GPU(GraphNodeType) type = GPU(GraphNodeTypeKernel);
-        RUN(GraphNodeGetType, nodes[i], &type);
-        memsets += type == GPU(GraphNodeTypeMemset);
-    }
-    free(nodes);
-    return memsets;
-}
-
-/* Some runtimes replay a memset node wrongly, so no graph may have one. */
-static GPU(GraphExec_t) end_capture(stream_t stream)
-{
-    GPU(Graph_t) graph = NULL;
-    GPU(GraphExec_t) executable = NULL;
-    RUN(StreamEndCapture, stream, &graph);
-    assert_int_equal(count_memsets(graph), 0);
-    RUN(GraphInstantiateWithFlags, &executable, graph, 0);
-    RUN(GraphDestroy, graph);
-    return executable;
 }
 
 /* Runs first, so that the kernels are loaded and the scratch is allocated during the capture. */
@@ -128,12 +92,7 @@ static void expect_replays(struct example e, stream_t stream, void *workspace)
     char *outcome[MOST_OPERANDS];
     OK(rtcblas_set_workspace(handle, workspace, workspace ? RTCBLAS_WORKSPACE_PER_CALL : 0));
     RUN(StreamBeginCapture, stream, GPU(StreamCaptureModeGlobal));
-    const rtcblas_status status = example_call(&e);
-    GPU(Graph_t) abandoned = NULL;
-    if (status) /* so that the tests that follow can run */
-        (void)GPU(StreamEndCapture)(stream, &abandoned);
-    OK(status);
-    GPU(GraphExec_t) graph = end_capture(stream);
+    GPU(GraphExec_t) graph = finish_capture(stream, example_call(&e));
     OK(example_call(&e));
     example_remember(&e, outcome);
     for (size_t replay = 0; replay < COUNT(garbage); replay++) {

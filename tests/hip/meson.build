@@ -3,6 +3,7 @@ hip_tests = {
   'devices': 'hip',
   'errors': 'hip',
   'launches': 'hip',
+  'matrix_scratch': 'hip',
   'scratch': 'hip',
   'threads': ['hip', 'threads'],
 }

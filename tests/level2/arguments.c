@@ -141,29 +141,29 @@ static struct trial filled_trial(const struct kind *kind, enum form form, number
 
 static void the_first_of_any_two_flaws_decides_and_nothing_changes(void **state)
 {
-    FOR_KINDS(kind)
-    for (enum form form = PLAIN; form <= STRIDED; form++) {
-        struct trial t = filled_trial(kind, form, 2), idle = filled_trial(kind, form, 0);
-        for (enum flaw first = 0; first < FLAWS; first++)
-            for (enum flaw second = first; second < FLAWS; second++)
-                if (can_have(&t.call, first) && can_have(&t.call, second))
-                    expect_first_flaw(&t.call, &idle.call, first, second);
-        trial_expect_unchanged(&t);
-        trial_expect_unchanged(&idle);
-    }
+    FOR_KINDS (kind)
+        for (enum form form = PLAIN; form <= STRIDED; form++) {
+            struct trial t = filled_trial(kind, form, 2), idle = filled_trial(kind, form, 0);
+            for (enum flaw first = 0; first < FLAWS; first++)
+                for (enum flaw second = first; second < FLAWS; second++)
+                    if (can_have(&t.call, first) && can_have(&t.call, second))
+                        expect_first_flaw(&t.call, &idle.call, first, second);
+            trial_expect_unchanged(&t);
+            trial_expect_unchanged(&idle);
+        }
 }
 
 static void y_is_needed_if_beta_changes_it(void **state)
 {
-    FOR_KINDS(kind)
-    if (takes(kind, BETA)) {
-        struct trial t = simple_trial(kind, 3, 3, 2);
-        t.alpha = 0;
-        trial_fill(&t);
-        t.call.o[Y].data = NULL;
-        EXPECT(invalid_pointer, call_typed(&t.call));
-        trial_expect_unchanged(&t);
-    }
+    FOR_KINDS (kind)
+        if (takes(kind, BETA)) {
+            struct trial t = simple_trial(kind, 3, 3, 2);
+            t.alpha = 0;
+            trial_fill(&t);
+            t.call.o[Y].data = NULL;
+            EXPECT(invalid_pointer, call_typed(&t.call));
+            trial_expect_unchanged(&t);
+        }
 }
 
 static void expect_too_large(struct call call, const char *what)
@@ -202,13 +202,13 @@ static void check_huge(const struct call *good, int64_t huge)
 static void sizes_that_cannot_exist_are_refused(void **state)
 {
     static const int64_t huge[] = {INT64_C(1) << 62, (INT64_C(1) << 62) + 1, INT64_MAX};
-    FOR_KINDS(kind)
-    for (enum form form = PLAIN; form <= STRIDED; form++) {
-        struct trial t = filled_trial(kind, form, 2);
-        for (size_t i = 0; i < COUNT(huge); i++)
-            check_huge(&t.call, huge[i]);
-        trial_expect_unchanged(&t);
-    }
+    FOR_KINDS (kind)
+        for (enum form form = PLAIN; form <= STRIDED; form++) {
+            struct trial t = filled_trial(kind, form, 2);
+            for (size_t i = 0; i < COUNT(huge); i++)
+                check_huge(&t.call, huge[i]);
+            trial_expect_unchanged(&t);
+        }
 }
 
 static rtcblas_status run_with_huge_steps(const struct trial *t)
@@ -222,8 +222,8 @@ static rtcblas_status run_with_huge_steps(const struct trial *t)
 
 static void a_step_that_is_never_taken_may_be_anything(void **state)
 {
-    FOR_KINDS(kind)
-    check_with(simple_trial(kind, 1, 1, 1), run_with_huge_steps);
+    FOR_KINDS (kind)
+        check_with(simple_trial(kind, 1, 1, 1), run_with_huge_steps);
 }
 
 int test_arguments(void)

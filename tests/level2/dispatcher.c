@@ -44,23 +44,23 @@ static rtcblas_status run_row_major(const struct trial *t)
 
 static void the_flag_conjugates(void **state)
 {
-    FOR_KINDS(kind)
-    for (int round = 0; round < cases(8) * kind->data->width; round++) {
-        struct trial t = sized_trial(kind, round % 4 ? 2000 : 100000);
-        t.call.conjugate = round % 4 != 3;
-        check_with(t, run_as_given);
-    }
+    FOR_KINDS (kind)
+        for (int round = 0; round < cases(8) * kind->data->width; round++) {
+            struct trial t = sized_trial(kind, round % 4 ? 2000 : 100000);
+            t.call.conjugate = round % 4 != 3;
+            check_with(t, run_as_given);
+        }
 }
 
 static void row_major_matrices_need_no_copy(void **state)
 {
-    FOR_KINDS(kind)
-    for (int round = 0; round < cases(8) * kind->data->width; round++) {
-        struct trial t = sized_trial(kind, 5000);
-        t.row_major = true;
-        t.call.o[A].inc += t.call.n - t.call.m;
-        check_with(t, run_row_major);
-    }
+    FOR_KINDS (kind)
+        for (int round = 0; round < cases(8) * kind->data->width; round++) {
+            struct trial t = sized_trial(kind, 5000);
+            t.row_major = true;
+            t.call.o[A].inc += t.call.n - t.call.m;
+            check_with(t, run_row_major);
+        }
 }
 
 static rtcblas_status run_with_stray_options(const struct trial *t)
@@ -78,15 +78,14 @@ static rtcblas_status run_with_stray_options(const struct trial *t)
 
 static void options_that_a_routine_lacks_are_ignored(void **state)
 {
-    FOR_KINDS(kind)
-    check_with(simple_trial(kind, 6, 9, 2), run_with_stray_options);
+    FOR_KINDS (kind)
+        check_with(simple_trial(kind, 6, 9, 2), run_with_stray_options);
 }
 
 /* rtcblas_arguments has no m, trans or diag. */
 static void the_first_launch_call_serves_only_uplo_and_n(void **state)
 {
-    FOR_KINDS(kind)
-    {
+    FOR_KINDS (kind) {
         struct trial t = simple_trial(kind, 6, 6, 2);
         trial_fill(&t);
         rtcblas_arguments arguments = {.n = 6, .batch_count = 2, .uplo = t.call.uplo};
@@ -130,8 +129,7 @@ static void the_workspace_query_checks_sizes_and_loads_nothing(void **state)
     rtcblas_handle fresh = NULL;
     rtcblas_counters counters;
     OK(rtcblas_create(&fresh));
-    FOR_KINDS(kind)
-    {
+    FOR_KINDS (kind) {
         const rtcblas_kernel_desc desc = desc_of(kind);
         struct call call = simple_trial(kind, 20000, 20000, 1).call;
         size_t bytes = 0;

@@ -104,12 +104,12 @@ static void worked_examples(void **state)
 {
     for (const struct example *e = examples; e < examples + COUNT(examples); e++) {
         int count = 0;
-        FOR_KINDS(kind)
-        if (kind->data->width == e->width &&
-            strcmp(kind->name + (kind->data->real_bytes == 2 ? 3 : 1), e->name) == 0) {
-            check_example(e, kind);
-            count++;
-        }
+        FOR_KINDS (kind)
+            if (kind->data->width == e->width &&
+                strcmp(kind->name + (kind->data->real_bytes == 2 ? 3 : 1), e->name) == 0) {
+                check_example(e, kind);
+                count++;
+            }
         assert_true(count >= 2);
     }
 }
@@ -117,22 +117,22 @@ static void worked_examples(void **state)
 /* In f16 the products would overflow, and in either 16-bit type the sum would stop growing. */
 static void sixteen_bit_data_is_summed_in_floats(void **state)
 {
-    FOR_KINDS(kind)
-    for (int transposed = 0; transposed < 2 && kind->data->real_bytes == 2; transposed++) {
-        struct trial t = simple_trial(kind, transposed ? 5000 : 1, transposed ? 1 : 5000, 1);
-        t.call.trans = transposed ? rtcblas_operation_transpose : rtcblas_operation_none;
-        t.alpha = 0x1p-20L * 4099; /* which neither type can hold */
-        t.beta = 0;
-        t.exact = false;
-        trial_fill(&t);
-        for (int64_t i = 0; i < 5000; i++) {
-            trial_set(&t, A, 0, transposed ? i : 0, transposed ? 0 : i, i ? 1 : 512);
-            trial_set(&t, X, 0, i, 0, i ? 3 : 512);
+    FOR_KINDS (kind)
+        for (int transposed = 0; transposed < 2 && kind->data->real_bytes == 2; transposed++) {
+            struct trial t = simple_trial(kind, transposed ? 5000 : 1, transposed ? 1 : 5000, 1);
+            t.call.trans = transposed ? rtcblas_operation_transpose : rtcblas_operation_none;
+            t.alpha = 0x1p-20L * 4099; /* which neither type can hold */
+            t.beta = 0;
+            t.exact = false;
+            trial_fill(&t);
+            for (int64_t i = 0; i < 5000; i++) {
+                trial_set(&t, A, 0, transposed ? i : 0, transposed ? 0 : i, i ? 1 : 512);
+                trial_set(&t, X, 0, i, 0, i ? 3 : 512);
+            }
+            trial_send(&t);
+            OK(call_typed(&t.call));
+            trial_expect_result(&t);
         }
-        trial_send(&t);
-        OK(call_typed(&t.call));
-        trial_expect_result(&t);
-    }
 }
 
 int test_examples(void)

@@ -5,8 +5,7 @@
  * range too. A pivot's reciprocal or its square would overflow or vanish. */
 static void scaled_integers_stay_exact(void **state)
 {
-    FOR_KINDS(kind)
-    {
+    FOR_KINDS (kind) {
         if (kind->operation->action == UPDATE || kind->data->real_bytes == 2)
             continue;
         const int low = kind->data->min_exponent - kind->data->digits + 1;
@@ -75,9 +74,9 @@ static void check_quotients(const struct kind *kind, int64_t count)
 
 static void trsv_divides_any_number_by_any_other(void **state)
 {
-    FOR_KINDS(kind)
-    if (kind->operation->action == SOLVE)
-        check_quotients(kind, cases(is_slow() ? 400 : 20000));
+    FOR_KINDS (kind)
+        if (kind->operation->action == SOLVE)
+            check_quotients(kind, cases(is_slow() ? 400 : 20000));
 }
 
 int test_extremes(void)

@@ -93,9 +93,9 @@ const size_t kind_count = COUNT(kinds);
 
 const struct kind *kind_named(const char *name)
 {
-    FOR_KINDS(kind)
-    if (strcmp(kind->name, name) == 0)
-        return kind;
+    FOR_KINDS (kind)
+        if (strcmp(kind->name, name) == 0)
+            return kind;
     FAIL("there is no %s", name);
 }
 

@@ -63,11 +63,11 @@ static void compare(const struct kind *kind)
 /* It has no complex symmetric routines, and no 16-bit ones. */
 static void level_2_matches_netlib(void **state)
 {
-    FOR_KINDS(kind)
-    if (kind->data->real_bytes > 2 &&
-        (kind->data->width == 1 || kind->operation->structure != SYMMETRIC))
-        for (int round = 0; round < cases(16); round++)
-            compare(kind);
+    FOR_KINDS (kind)
+        if (kind->data->real_bytes > 2 &&
+            (kind->data->width == 1 || kind->operation->structure != SYMMETRIC))
+            for (int round = 0; round < cases(16); round++)
+                compare(kind);
 }
 
 int test_netlib(void)

@@ -23,19 +23,19 @@ static void fill_for_scan(struct trial *t)
 static void what_is_not_read_is_not_scanned(void **state)
 {
     static const double scalars[][2] = {{2, -3}, {2, 0}, {0, 2}, {0, 0}};
-    FOR_KINDS(kind)
-    for (size_t s = 0; s < COUNT(scalars); s++) {
-        /* In device mode the host cannot tell what is hidden. */
-        const size_t which = host_mode && takes(kind, ALPHA) ? s : 0;
-        struct trial t = random_trial(kind, 7, 5, s % 2 ? 1 : ITEMS);
-        t.alpha = scalars[which][0];
-        t.beta = scalars[which][1];
-        if (kind->operation->structure == TRIANGULAR)
-            t.call.diag = s < 2 ? rtcblas_diagonal_unit : rtcblas_diagonal_non_unit;
-        fill_for_scan(&t);
-        OK(call_typed(&t.call));
-        trial_expect_result(&t);
-    }
+    FOR_KINDS (kind)
+        for (size_t s = 0; s < COUNT(scalars); s++) {
+            /* In device mode the host cannot tell what is hidden. */
+            const size_t which = host_mode && takes(kind, ALPHA) ? s : 0;
+            struct trial t = random_trial(kind, 7, 5, s % 2 ? 1 : ITEMS);
+            t.alpha = scalars[which][0];
+            t.beta = scalars[which][1];
+            if (kind->operation->structure == TRIANGULAR)
+                t.call.diag = s < 2 ? rtcblas_diagonal_unit : rtcblas_diagonal_non_unit;
+            fill_for_scan(&t);
+            OK(call_typed(&t.call));
+            trial_expect_result(&t);
+        }
 }
 
 static const char *const names[PARTS] = {[A] = "A", [X] = "x", [Y] = "y"};
@@ -60,17 +60,16 @@ static void expect_input_found(const struct kind *kind, enum part part)
 
 static void a_bad_input_is_named_and_nothing_changes(void **state)
 {
-    FOR_KINDS(kind)
-    for (enum part part = 0; part < PARTS; part++)
-        if (names[part] && takes(kind, part))
-            expect_input_found(kind, part);
+    FOR_KINDS (kind)
+        for (enum part part = 0; part < PARTS; part++)
+            if (names[part] && takes(kind, part))
+                expect_input_found(kind, part);
 }
 
 /* Every input is finite, and the last element of the last item overflows. */
 static void a_bad_output_is_named(void **state)
 {
-    FOR_KINDS(kind)
-    {
+    FOR_KINDS (kind) {
         const long double huge = ldexpl(1, kind->data->max_exponent);
         const bool solves = kind->operation->action == SOLVE;
         struct trial t = simple_trial(kind, 1, 1, ITEMS);

@@ -27,21 +27,20 @@ static void updates_on_random_cases(void **state)
 
 static void every_kind_in_every_form(void **state)
 {
-    FOR_KINDS(kind)
-    for (enum form form = PLAIN; form <= STRIDED; form++) {
-        struct trial t = random_trial(kind, 7, 5, form == PLAIN ? 1 : 3);
-        t.call.form = form;
-        t.draws_scalars = false;
-        t.alpha = NUMBER(2, 1);
-        t.beta = NUMBER(-1, 3);
-        check(t);
-    }
+    FOR_KINDS (kind)
+        for (enum form form = PLAIN; form <= STRIDED; form++) {
+            struct trial t = random_trial(kind, 7, 5, form == PLAIN ? 1 : 3);
+            t.call.form = form;
+            t.draws_scalars = false;
+            t.alpha = NUMBER(2, 1);
+            t.beta = NUMBER(-1, 3);
+            check(t);
+        }
 }
 
 static void every_option_of_every_kind(void **state)
 {
-    FOR_KINDS(kind)
-    {
+    FOR_KINDS (kind) {
         const enum structure structure = kind->operation->structure;
         for (unsigned turn = 0; turn < 12; turn++) {
             const unsigned lower = turn % 2, unit = turn / 2 % 2, trans = turn / 4;
@@ -84,20 +83,20 @@ static void a_nan_or_inf_spreads_just_as_the_definition_says(void **state)
 static void what_a_zero_alpha_hides_may_be_null(void **state)
 {
     static const double betas[] = {0, 1, -2};
-    FOR_KINDS(kind)
-    for (size_t b = 0; b < COUNT(betas) && takes(kind, ALPHA); b++) {
-        struct trial t = random_trial(kind, 33, 9, random_integer(1, 3));
-        t.draws_scalars = false;
-        t.alpha = b % 2 ? 0.0 : -0.0;
-        t.beta = betas[b];
-        trial_fill(&t);
-        struct call call = t.call;
-        call.o[A].data = call.o[X].data = NULL;
-        if (output_of(kind) == A || t.beta == 1)
-            call.o[Y].data = NULL;
-        OK(call_typed(&call));
-        trial_expect_result(&t);
-    }
+    FOR_KINDS (kind)
+        for (size_t b = 0; b < COUNT(betas) && takes(kind, ALPHA); b++) {
+            struct trial t = random_trial(kind, 33, 9, random_integer(1, 3));
+            t.draws_scalars = false;
+            t.alpha = b % 2 ? 0.0 : -0.0;
+            t.beta = betas[b];
+            trial_fill(&t);
+            struct call call = t.call;
+            call.o[A].data = call.o[X].data = NULL;
+            if (output_of(kind) == A || t.beta == 1)
+                call.o[Y].data = NULL;
+            OK(call_typed(&call));
+            trial_expect_result(&t);
+        }
 }
 
 int test_properties(void)

@@ -48,10 +48,11 @@ static void check_shapes(enum action action, bool general)
         int64_t turn = random_integer(0, 7);
         if (elements > affordable(on_gpu() ? INT64_MAX : 1100000))
             continue;
-        FOR_KINDS(kind)
-        if (kind->operation->action == action && (kind->operation->structure == GENERAL) == general)
-            for (int64_t spent = 0, i = 0; i < 8 && spent < share; spent += elements, i++)
-                check_shape(kind, shape, turn++);
+        FOR_KINDS (kind)
+            if (kind->operation->action == action &&
+                (kind->operation->structure == GENERAL) == general)
+                for (int64_t spent = 0, i = 0; i < 8 && spent < share; spent += elements, i++)
+                    check_shape(kind, shape, turn++);
     }
 }
 

@@ -1,7 +1,8 @@
 #include "trial.h"
 
-#define GUARD_ALIGNMENT 256 /* memory of a multiple of this ends at an imitated GPU's guard page \
-                             */
+#define GUARD_ALIGNMENT                                                      \
+    256 /* memory of a multiple of this ends at an imitated GPU's guard page \
+         */
 
 struct trial simple_trial(const struct kind *kind, int64_t m, int64_t n, int64_t batch)
 {
@@ -184,7 +185,8 @@ static number draw_pivot(const struct trial *t)
     const double real = t->exact ? RANDOM_ITEM(pivots) : 0.75 + random_unit() / 4;
     if (t->call.kind->data->width == 1)
         return real;
-    const number pivot = NUMBER(real, t->exact ? real * (double)random_integer(-1, 1) : random_unit());
+    const number pivot =
+        NUMBER(real, t->exact ? real * (double)random_integer(-1, 1) : random_unit());
     return random_integer(0, 1) ? pivot * I : pivot;
 }
 
