@@ -371,6 +371,16 @@ RTC_FN rtc_u32 recomputed(rtc_u32 value)
     return value;
 }
 
+/* The same for RTC_THREAD, and on both GPUs. */
+RTC_FN int recomputed_thread(void)
+{
+    rtc_u32 thread = recomputed(RTC_THREAD);
+#if defined(RTC_BACKEND_HIP)
+    asm volatile("" : "+v"(thread));
+#endif
+    return (int)thread;
+}
+
 /* ROCm 7 would merge a load of global memory with one of an argument into a flat_load. */
 RTC_FN void keep_load_in_branch(void)
 {

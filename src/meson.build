@@ -3,6 +3,7 @@ api_table = files(
   '../tools/api/model.py',
   '../tools/api/rows/level1.py',
   '../tools/api/rows/level2.py',
+  '../tools/api/rows/rotations.py',
   '../tools/api/rows/terms.py',
   '../tools/api/table.py',
 )

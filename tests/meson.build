@@ -5,6 +5,7 @@ test_env = {'RTCBLAS_CACHE_DIR': test_cache}
 subdir('support')
 subdir('conformance')
 subdir('level2')
+subdir('rotations')
 subdir('api')
 subdir('gpu')
 subdir('compat')

@@ -22,6 +22,8 @@
 #include <rtcblas/hemv.h>
 #include <rtcblas/her.h>
 #include <rtcblas/her2.h>
+#include <rtcblas/lasr.h>
+#include <rtcblas/lasr_sweeps.h>
 #include <rtcblas/nrm2.h>
 #include <rtcblas/rot.h>
 #include <rtcblas/rotg.h>
@@ -66,7 +68,9 @@ typedef enum rtcblas_routine {
     rtcblas_routine_symv = 23,
     rtcblas_routine_hemv = 24,
     rtcblas_routine_trmv = 25,
-    rtcblas_routine_trsv = 26
+    rtcblas_routine_trsv = 26,
+    rtcblas_routine_lasr = 27,
+    rtcblas_routine_lasr_sweeps = 28
 } rtcblas_routine;
 /* clang-format on */
 /* END GENERATED */

@@ -1,0 +1,77 @@
+/* The conventions (sides, pivots, directions and signs) against the reference LAPACK itself. */
+#include "problems.h"
+#include "suites.h"
+
+#include <dlfcn.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Debian keeps it here; plain liblapack.so.3 may be any LAPACK. */
+#define USUAL_PATH "/usr/lib/*/lapack/liblapack.so.3"
+
+static void find(const struct type *type, const char *routine, void *function)
+{
+    static void *library;
+    const char *named = getenv("RTCBLAS_TEST_LAPACK");
+    glob_t paths = {0};
+    if (!library && glob(named ? named : USUAL_PATH, 0, NULL, &paths) == 0)
+        library = dlopen(paths.gl_pathv[0], RTLD_NOW | RTLD_LOCAL);
+    globfree(&paths);
+    if (!library)
+        skip();
+    char name[16];
+    (void)snprintf(name, sizeof name, "%s%s_", type->name, routine);
+    void *found = dlsym(library, name);
+    assert_non_null(found);
+    memcpy(function, &found, sizeof found);
+}
+
+/* LAPACK works on the host copy, once the data has been sent. */
+static void apply_lapack_sweeps(struct problem *problem)
+{
+    const struct sweeps *call = &problem->call;
+    void (*lasr)(const char *, const char *, const char *, const int *, const int *, void *, void *,
+                 void *, const int *, size_t, size_t, size_t);
+    const int m = (int)call->m, n = (int)call->n, lda = (int)call->a.ld;
+    find(call->layout.type, "lasr", &lasr);
+    for (int64_t item = 0; item < call->layout.batch; item++)
+        for (int64_t j = 0; j < call->k; j++)
+            lasr(call->side == LEFT ? "L" : "R", &"VTB"[call->pivot - VARIABLE],
+                 call->direct == FORWARD ? "F" : "B", &m, &n,
+                 array_address(&problem->c, item, j * call->c.ld),
+                 array_address(&problem->s, item, j * call->s.ld),
+                 array_address(&problem->a, item, 0), &lda, 1, 1, 1);
+}
+
+static void sweeps_match_lapack(void **state)
+{
+    void (*present)(void);
+    find(&F64, "lasr", &present);
+    for (int round = 0; round < rounds(96); round++) {
+        const struct type *type = all_types[round % 4];
+        const int option = round / 4 % 24, length = (int)random_integer(2, 90);
+        struct sweeps call = random_options(random_layout(type, 3), random_size(40), length,
+                                            option < 12 ? 0 : random_size(40));
+        if (call.side != (option % 2 ? LEFT : RIGHT)) {
+            const int64_t rows = call.m;
+            call.m = call.n, call.n = rows, call.side = option % 2 ? LEFT : RIGHT;
+        }
+        call.direct = option / 2 % 2 ? FORWARD : BACKWARD;
+        call.pivot = call.many ? VARIABLE : (rtcblas_pivot)(VARIABLE + option / 4);
+        struct problem problem = problem_make(call, 10);
+        problem_send(&problem);
+        OK(call_sweeps(&problem.call));
+        apply_lapack_sweeps(&problem);
+        problem_finish(&problem, 4 * ulp(type, 1) * (length + call.k));
+    }
+}
+
+int test_lapack(void)
+{
+    const struct CMUnitTest tests[] = {
+        IN_HOST_MODE(sweeps_match_lapack),
+    };
+    return cmocka_run_group_tests_name("lapack", tests, NULL, NULL);
+}

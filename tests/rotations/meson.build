@@ -1,0 +1,15 @@
+rotations = executable(
+  'rotations',
+  files('arguments.c', 'lapack.c', 'lasr.c', 'main.c', 'problems.c'),
+  dependencies: support_dep,
+)
+
+foreach name, settings : configurations
+  test(
+    'rotations on ' + name,
+    rotations,
+    env: test_env + settings,
+    suite: name == 'gpu' ? ['rotations', 'gpu'] : ['rotations'],
+    timeout: 600,
+  )
+endforeach

@@ -1,0 +1,46 @@
+"""Sequences of rotations, and reflectors."""
+
+from dataclasses import replace
+
+from model import Extent, Increments, Operand, Option, Role, Routine, Shape, Vendor
+from rows.terms import BATCH, C32, C64, F32, F64, M, N, READ, UPDATE, kernel, matrix
+
+
+def cosines_and_sines(shape: Shape) -> list[Operand]:
+    return [Operand(name, shape, Role.REAL, READ, None, Extent.ROTATIONS, Extent.K) for name in "cs"]
+
+
+ONE_SWEEP = ("rotations/rotation.h", "rotations/serial.h", "rotations/tile.h", "routines/lasr.h")
+MANY_SWEEPS = kernel("rotations", "number.h", *ONE_SWEEP, "routines/lasr_sweeps.h")
+
+ROWS = (
+    Routine(
+        27,
+        "lasr",
+        (
+            *(Option.SIDE, Option.PIVOT, Option.DIRECT, M, N),
+            *cosines_and_sines(Shape.ARRAY),
+            matrix(UPDATE),
+            BATCH,
+        ),
+        kernel("rotations", "number.h", *ONE_SWEEP),
+        dict(slasr=F32, dlasr=F64, clasr=C32, zlasr=C64),
+        increments=Increments.NONE,
+        vendors=Vendor.NONE,
+    ),
+    Routine(
+        28,
+        "lasr_sweeps",
+        (
+            *(Option.SIDE, Option.DIRECT, M, N, Option.K),
+            *cosines_and_sines(Shape.MATRIX),
+            matrix(UPDATE),
+            BATCH,
+        ),
+        replace(MANY_SWEEPS, entries=(*MANY_SWEEPS.entries, "pipeline")),
+        dict(slasr_sweeps=F32, dlasr_sweeps=F64, clasr_sweeps=C32, zlasr_sweeps=C64),
+        increments=Increments.NONE,
+        vendors=Vendor.NONE,
+        family="lasr",
+    ),
+)
