@@ -7,7 +7,9 @@ typedef struct rtc_walk_args walk_args_t;
 #define RTC_FIXED_INC(j) ((j) ? RTC_INCY : RTC_INCX)
 #define RTC_IS_CONTIGUOUS(args) RTC_CONTIGUOUS
 #define RTC_IS_READ(state, j) (RTC_READS >> (j)&1)
+#if !defined(RTC_IS_WRITTEN) /* by a routine that writes in only some of its walks */
 #define RTC_IS_WRITTEN(state, j) (RTC_WRITES >> (j)&1)
+#endif
 
 #define RTC_HELD                                                             \
     (RTC_DEPTH * (RTC_CONTIGUOUS || RTC_PACK < RTC_MOST_GATHERED(RTC_WRITES) \

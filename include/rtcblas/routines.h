@@ -22,6 +22,7 @@
 #include <rtcblas/hemv.h>
 #include <rtcblas/her.h>
 #include <rtcblas/her2.h>
+#include <rtcblas/larfg.h>
 #include <rtcblas/lasr.h>
 #include <rtcblas/lasr_sweeps.h>
 #include <rtcblas/nrm2.h>
@@ -70,7 +71,8 @@ typedef enum rtcblas_routine {
     rtcblas_routine_trmv = 25,
     rtcblas_routine_trsv = 26,
     rtcblas_routine_lasr = 27,
-    rtcblas_routine_lasr_sweeps = 28
+    rtcblas_routine_lasr_sweeps = 28,
+    rtcblas_routine_larfg = 29
 } rtcblas_routine;
 /* clang-format on */
 /* END GENERATED */

@@ -1,9 +1,11 @@
 /* The conventions (sides, pivots, directions and signs) against the reference LAPACK itself. */
 #include "problems.h"
+#include "reflectors.h"
 #include "suites.h"
 
 #include <dlfcn.h>
 #include <glob.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,10 +70,41 @@ static void sweeps_match_lapack(void **state)
     }
 }
 
+static void expect_as_host_copy(struct array *array, int64_t count, int64_t inc)
+{
+    array_fetch(array);
+    for (int64_t real = 0; real < count * array->width; real++) {
+        const int64_t at = real / array->width * inc * array->width + real % array->width;
+        const long double wanted = array_before(array, 0, at);
+        EXPECT_NEAR(array_take(array, 0, at), wanted,
+                    16 * ulp(array->layout.type, 1 + fabsl(wanted)));
+    }
+    array_finish(array);
+}
+
+static void reflectors_match_lapack(void **state)
+{
+    for (int round = 0; round < rounds(100); round++) {
+        const struct type *type = all_types[round % 4];
+        const int n = (int)random_size(100), incx = (int)random_integer(1, 3);
+        void (*larfg)(const int *, void *, void *, const int *, void *);
+        find(type, "larfg", &larfg);
+        struct reflectors problem = reflectors_make(plain(type), n, incx, 0, round % 5 ? 0 : -2000);
+        reflectors_send(&problem);
+        OK(call_larfg(&problem.call));
+        larfg(&n, array_address(&problem.alpha, 0, 0), array_address(&problem.x, 0, 0), &incx,
+              array_address(&problem.tau, 0, 0));
+        expect_as_host_copy(&problem.alpha, 1, 1);
+        expect_as_host_copy(&problem.x, n - 1, incx);
+        expect_as_host_copy(&problem.tau, 1, 1);
+    }
+}
+
 int test_lapack(void)
 {
     const struct CMUnitTest tests[] = {
         IN_HOST_MODE(sweeps_match_lapack),
+        IN_HOST_MODE(reflectors_match_lapack),
     };
     return cmocka_run_group_tests_name("lapack", tests, NULL, NULL);
 }

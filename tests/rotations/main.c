@@ -9,6 +9,7 @@ static const struct {
     int (*run)(void);
 } suites[] = {
     {"lasr", test_lasr},
+    {"larfg", test_larfg},
     {"lapack", test_lapack},
     {"arguments", test_arguments},
 };

@@ -1,6 +1,6 @@
 rotations = executable(
   'rotations',
-  files('arguments.c', 'lapack.c', 'lasr.c', 'main.c', 'problems.c'),
+  files('arguments.c', 'lapack.c', 'larfg.c', 'lasr.c', 'main.c', 'problems.c', 'reflectors.c'),
   dependencies: support_dep,
 )
 

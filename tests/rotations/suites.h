@@ -3,6 +3,7 @@
 #define TESTS_ROTATIONS_SUITES_H
 
 int test_lasr(void);
+int test_larfg(void);
 int test_lapack(void);
 int test_arguments(void);
 
