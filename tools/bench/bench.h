@@ -86,10 +86,15 @@ struct argument {
         UPLO,
         TRANS,
         DIAG,
+        SIDE,
+        PIVOT,
+        DIRECT,
+        SWEEPS, /* k */
         SCALAR, /* on the host; the same for every item */
         VECTOR, /* the first is x and the second y */
         TRIANGLE,
         MATRIX,
+        ANGLES,  /* the cosines or the sines of k sweeps */
         NUMBERS, /* a few on the device for each item, as rotmg's */
         RESULT,
         INDEX /* a result that is an integer */
@@ -100,7 +105,8 @@ struct argument {
     enum extent {
         OF_N,
         OF_M,
-        OP_ROWS, /* of the matrix, after trans */
+        AFTER_FIRST, /* n - 1 */
+        OP_ROWS,     /* of the matrix, after trans */
         OP_COLUMNS
     } length;        /* of a VECTOR */
     int count;       /* of NUMBERS */
@@ -109,6 +115,9 @@ struct argument {
 };
 
 struct problem;
+struct bench_case;
+
+typedef void (*any_function)(void);
 
 /* Where to check a library's outcome: an item, and a row and column in it. */
 struct sample {
@@ -119,6 +128,14 @@ struct sample {
 /* It follows one call on fresh data. */
 typedef rtcblas_status checker(const struct problem *problem, struct sample sample);
 
+struct call;
+
+/* For a routine that the peers lack: another function of theirs, and the calls that do its work. */
+struct substitute {
+    any_function (*find)(const struct library *library, const struct bench_case *c);
+    rtcblas_status (*call)(const struct call *call, int copy);
+};
+
 struct routine {
     const char *name;
     const char *names[TYPE_COUNT]; /* of the plain form; null for a type that it lacks */
@@ -126,8 +143,10 @@ struct routine {
     checker *check;
     /* If set, changes the fresh data of an item that will be checked. */
     rtcblas_status (*plant)(const struct problem *problem, int64_t item);
+    const struct substitute *substitute;
     bool forwards_only; /* a negative increment does nothing */
     bool plain_only;
+    bool consumes; /* each call shrinks its data, so it is timed on fresh data alone */
     bool in_place; /* x is replaced by a triangle's product or solution, so A is kept near -I */
 };
 
@@ -160,14 +179,15 @@ struct bench_case {
     const struct routine *routine;
     enum type type;
     int64_t n, m;
-    int64_t incx, incy, batch; /* 0 means 1 */
+    int64_t incx, incy, batch, k; /* 0 means 1 */
     enum form form;
     int64_t shift_x, shift_y; /* elements past an aligned address */
     int64_t padding;          /* lda less the rows */
     enum operation trans;
     bool lower, unit, host_result;
-    bool graph; /* the calls are captured, and the graph is replayed */
-    bool cold;  /* each call finds its operands outside the caches */
+    bool left, backward, top, bottom; /* of sweeps */
+    bool graph;                       /* the calls are captured, and the graph is replayed */
+    bool cold;                        /* each call finds its operands outside the caches */
     /* The calls take turns on this many streams, after one call on each of so many others. */
     int64_t streams, past_streams;
     bool new_streams; /* each call has a stream of its own */
@@ -256,8 +276,6 @@ rtcblas_status problem_refresh(const struct problem *problem);
 rtcblas_status flush_caches(const struct problem *problem);
 
 /* libraries.c */
-typedef void (*any_function)(void);
-
 struct library { /* NOLINT(clang-analyzer-optin.performance.Padding): there are five */
     const char *name;
     enum convention {
@@ -324,6 +342,11 @@ rtcblas_status check_all(const struct problem *problem, const struct library *li
 /* matrix_checks.c */
 checker check_her2, check_syr2, check_rank1, check_conjugated_rank1, check_gemv, check_symv,
     check_hemv, check_trmv, check_trsv;
+
+/* rotations.c */
+checker check_lasr, check_larfg;
+rtcblas_status fill_angles(const struct problem *problem, int which);
+extern const struct substitute sweep_by_sweep;
 
 /* runtime.c: the streams and graphs of CUDA's driver or HIP's runtime. */
 rtcblas_status runtime_load(const rtcblas_device_info *info);

@@ -52,7 +52,7 @@ static void add_data(struct call *call, enum kind kind, const struct operand *op
     else
         add_pointer(call, operand->data, operand->step);
     add_type(call, operand->format.real);
-    if (kind != NUMBERS)
+    if (kind == ANGLES ? count_arguments(c->routine, SWEEPS) : kind != NUMBERS)
         add_integer(call, forwards ? llabs(operand->inc) : operand->inc);
     if (c->form == STRIDED)
         add_integer(call, operand->stride);
@@ -86,6 +86,18 @@ rtcblas_status call_prepare(const struct library *library, void *handle,
         case DIAG:
             add_integer(call, c->unit ? library->unit : library->non_unit);
             break;
+        case SIDE:
+            add_integer(call, c->left ? rtcblas_side_left : rtcblas_side_right);
+            break;
+        case PIVOT:
+            add_integer(call, rtcblas_pivot_variable + c->top + 2 * c->bottom);
+            break;
+        case DIRECT:
+            add_integer(call, c->backward ? rtcblas_backward_direction : rtcblas_forward_direction);
+            break;
+        case SWEEPS:
+            add_integer(call, c->k);
+            break;
         case SCALAR: /* neighbours share one type */
             add_pointer(call, operand->data, 0);
             if (argument[1].kind != SCALAR)
@@ -94,6 +106,7 @@ rtcblas_status call_prepare(const struct library *library, void *handle,
         case VECTOR:
         case TRIANGLE:
         case MATRIX:
+        case ANGLES:
         case NUMBERS:
             add_data(call, argument->kind, operand);
             break;
@@ -138,6 +151,9 @@ static void call_fortran(const struct call *call, const word *w)
 
 rtcblas_status call_on(const struct call *call, int copy)
 {
+    const struct substitute *substitute = call->problem->c.routine->substitute;
+    if (substitute && call->library->convention != NATIVE)
+        return substitute->call(call, copy);
     word moved[MOST_WORDS];
     const word *w = copy ? moved : call->words;
     for (size_t i = 0; copy && i < MOST_WORDS; i++)

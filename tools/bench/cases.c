@@ -22,6 +22,8 @@ bool is_ex(const struct bench_case *c)
 int64_t rows_of(const struct bench_case *c, const struct argument *argument)
 {
     const enum extent of_m = c->trans ? OP_COLUMNS : OP_ROWS;
+    if (argument->kind == ANGLES || argument->length == AFTER_FIRST)
+        return (c->left ? c->m : c->n) - 1;
     return argument->kind == MATRIX || argument->length == OF_M || argument->length == of_m ? c->m
                                                                                             : c->n;
 }
@@ -40,6 +42,7 @@ double bytes_needed(const struct bench_case *c)
         const double rows = (double)rows_of(c, a);
         const double elements = a->kind == VECTOR     ? rows
                                 : a->kind == MATRIX   ? rows * n
+                                : a->kind == ANGLES   ? rows * (double)(c->k ? c->k : 1)
                                 : a->kind == TRIANGLE ? n * (n + 1) / 2
                                                       : 1;
         bytes += elements * a->moves * (double)bytes_of(format_of(a, c->type));
@@ -67,6 +70,7 @@ struct text describe_case(const struct bench_case *c)
     add_if(is_ex(c), &text, " %s", types[c->type].name);
     add_if(count_arguments(c->routine, ROWS), &text, " m=%" PRId64, c->m);
     add_if(count_arguments(c->routine, LENGTH), &text, " n=%" PRId64, c->n);
+    add_if(count_arguments(c->routine, SWEEPS), &text, " k=%" PRId64, c->k ? c->k : 1);
     add_if(c->form != PLAIN, &text, " %s=%" PRId64, c->form == STRIDED ? "strided" : "pointers",
            c->batch);
     add_if(c->incx, &text, " inc=%" PRId64, c->incx);
@@ -78,6 +82,9 @@ struct text describe_case(const struct bench_case *c)
     add_if(c->lower, &text, " lower");
     add_if(c->trans, &text, c->trans == TRANSPOSED ? " trans" : " conj-trans");
     add_if(c->unit, &text, " unit");
+    add_if(c->left, &text, " left");
+    add_if(c->top || c->bottom, &text, c->top ? " top" : " bottom");
+    add_if(c->backward, &text, " backward");
     add_if(c->padding, &text, " odd-lda");
     add_if(c->host_result, &text, " host-result");
     add_if(c->graph, &text, " graph");
@@ -120,8 +127,10 @@ static bool read_word(const char *word, struct bench_case *c)
     const struct {
         const char *word;
         bool *flag;
-    } flags[] = {{"lower", &c->lower}, {"unit", &c->unit}, {"host-result", &c->host_result},
-                 {"graph", &c->graph}, {"cold", &c->cold}, {"new-streams", &c->new_streams}};
+    } flags[] = {{"lower", &c->lower},      {"unit", &c->unit}, {"host-result", &c->host_result},
+                 {"graph", &c->graph},      {"cold", &c->cold}, {"new-streams", &c->new_streams},
+                 {"left", &c->left},        {"top", &c->top},   {"bottom", &c->bottom},
+                 {"backward", &c->backward}};
     for (size_t i = 0; i < COUNT(flags); i++)
         if (strcmp(word, flags[i].word) == 0) {
             *flags[i].flag = true;
@@ -144,6 +153,7 @@ static bool read_word(const char *word, struct bench_case *c)
     else
         return read_setting(word, "n=", 1, &c->n, NULL) ||
                read_setting(word, "m=", 1, &c->m, NULL) ||
+               read_setting(word, "k=", 1, &c->k, NULL) ||
                read_setting(word, "shift=", 0, &c->shift_x, &c->shift_y) ||
                (read_setting(word, "padding=", 1, &c->padding, NULL) && c->padding == 1) ||
                read_setting(word, "streams=", 1, &c->streams, NULL) ||
@@ -179,7 +189,7 @@ static const char *objection(const struct bench_case *c)
 {
     const double reach =
         (double)(c->m > c->n ? c->m : c->n) + (double)c->shift_x + (double)c->shift_y + 1;
-    const double widest = 1 + (double)llabs(c->incx) + (double)llabs(c->incy) +
+    const double widest = 1 + (double)llabs(c->incx) + (double)llabs(c->incy) + (double)c->k +
                           has_matrix(c->routine) * fmin((double)c->m, (double)c->n);
     if (c->n == 0)
         return "it needs a length, such as n=2^20";
@@ -187,8 +197,13 @@ static const char *objection(const struct bench_case *c)
         return "no memory holds that much";
     if ((c->trans && !count_arguments(c->routine, TRANS)) ||
         (c->unit && !count_arguments(c->routine, DIAG)) ||
+        ((c->left || c->backward) && !count_arguments(c->routine, SIDE)) ||
+        c->top + c->bottom > count_arguments(c->routine, PIVOT) ||
+        (c->k && !count_arguments(c->routine, SWEEPS)) ||
         (c->m != c->n && !count_arguments(c->routine, ROWS)))
         return "the routine has no such argument";
+    if ((c->routine->substitute || c->routine->consumes) && (c->left ? c->m : c->n) < 2)
+        return "it needs a length of at least 2";
     if (c->routine->forwards_only && c->incx < 0)
         return "the routine does nothing with a negative increment";
     if (c->form != PLAIN && c->routine->plain_only)

@@ -104,6 +104,8 @@ any_function find_case(const struct library *library, const struct bench_case *c
         return NULL;
     if (library->graphs_only && !c->graph)
         return NULL;
+    if (c->routine->substitute && library->convention != NATIVE)
+        return c->routine->substitute->find(library, c);
     if (is_ex(c))
         (void)snprintf(name.text, sizeof name.text, "%s%s%s%s", library->prefix, c->routine->name,
                        c->form == PLAIN ? "" : suffix, library->ex_suffix);

@@ -15,11 +15,12 @@ static void print_help(void)
            "Each result is checked first. With no --suite or --case, every suite runs.\n\n"
            "  --suite LIST    run these suites; lists have commas, and options may be repeated\n");
     for (size_t i = 0; i < suite_count; i++)
-        printf("      %-10s%s\n", suites[i].name, suites[i].summary);
+        printf("      %-11s%s\n", suites[i].name, suites[i].summary);
     printf("  --case TEXT     run one case, written as the table shows it:\n"
            "      saxpy n=2^20   or   axpy f16 n=1000 inc=1/-1 shift=3/0 strided=64\n"
            "      Other words: pointers=COUNT, unaligned, x-unaligned, lower, odd-lda,\n"
            "      m=ROWS, trans, conj-trans, unit (diagonal),\n"
+           "      k=SWEEPS, left (side), top or bottom (pivot), backward,\n"
            "      host-result, graph, cold (out of the cache), streams=COUNT (in turn),\n"
            "      new-streams (one a call), after=COUNT (short-lived streams)\n"
            "  --routine LIST  only these, by names such as isamax or these:\n     ");

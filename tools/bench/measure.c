@@ -84,7 +84,8 @@ static int calls_per_pass(const struct problem *problem)
 /* Repeating rotmg on its own outputs would send every item down the same branch. */
 static bool needs_fresh_data(const struct problem *problem)
 {
-    return count_arguments(problem->c.routine, NUMBERS) && problem->c.batch > 1;
+    return problem->c.routine->consumes ||
+           (count_arguments(problem->c.routine, NUMBERS) && problem->c.batch > 1);
 }
 
 static rtcblas_status time_run(const struct contender *who, double *each)

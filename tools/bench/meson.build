@@ -22,6 +22,7 @@ rtc_bench = executable(
     'problem.c',
     'reason.c',
     'report.c',
+    'rotations.c',
     'routines.c',
     'runtime.c',
     'start_up.c',

@@ -95,7 +95,7 @@ rtcblas_status problem_refresh(const struct problem *problem)
 {
     for (int i = 0; i < MOST_ARGUMENTS; i++)
         if (is_on_device(problem, i) && !is_matrix(problem, i))
-            TRY(fill(problem, i));
+            TRY((problem->c.routine->arguments[i].kind == ANGLES ? fill_angles : fill)(problem, i));
     TRY(plant_all(problem));
     return rtcblas_synchronize(problem->device->handle);
 }
@@ -147,6 +147,11 @@ static size_t describe_operand(struct problem *problem, int which, int vectors_b
         operand->inc = operand->rows + c->padding;
         operand->stride = c->n * operand->inc;
         break;
+    case ANGLES:
+        operand->inc = operand->rows;
+        operand->stride = c->k * operand->rows;
+        problem->device_mode = true;
+        break;
     case NUMBERS:
         operand->stride = argument->count;
         problem->device_mode = true;
@@ -168,6 +173,10 @@ static size_t describe_operand(struct problem *problem, int which, int vectors_b
     case UPLO:
     case TRANS:
     case DIAG:
+    case SIDE:
+    case PIVOT:
+    case DIRECT:
+    case SWEEPS:
         break;
     }
     operand->data = (char *)operand->host;
@@ -205,6 +214,7 @@ rtcblas_status problem_create(struct device *device, struct bench_case c, struct
     c.incx = c.incx ? c.incx : 1;
     c.incy = c.incy ? c.incy : 1;
     c.m = c.m ? c.m : c.n;
+    c.k = c.k ? c.k : 1;
     c.batch = c.batch ? c.batch : 1;
     *problem = (struct problem){.c = c, .device = device, .copies = 1};
     for (int i = 0, vectors = 0; i < MOST_ARGUMENTS; i++) {

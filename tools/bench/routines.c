@@ -32,6 +32,8 @@
     {VECTOR, .moves = 2, .is_wide = (wide), .length = OP_ROWS}}
 #define SYMV {{.kind = UPLO}, N, ALPHA, {TRIANGLE, .moves = 1}, READ, BETA, UPDATED}
 #define TRMV {{.kind = UPLO}, {.kind = TRANS}, {.kind = DIAG}, N, {TRIANGLE, .moves = 1}, UPDATED}
+#define SWEEP_DATA {ANGLES, .moves = 1, .is_real = true}, {ANGLES, .moves = 1, .is_real = true}, \
+    {MATRIX, .moves = 2}
 
 /* The scalars of scal and of the rotations keep the data's size however often they are applied. */
 /* NOLINTBEGIN(bugprone-suspicious-missing-comma): the names are joined on purpose */
@@ -78,6 +80,13 @@ const struct routine routines[] = {
     {"her", {CZ("her")}, RANK_1(REAL_ALPHA), .check = check_conjugated_rank1},
     {"trmv", {SDCZ("trmv")}, TRMV, .check = check_trmv, .in_place = true},
     {"trsv", {SDCZ("trsv")}, TRMV, .check = check_trsv, .in_place = true},
+    {"lasr", {SDCZ("lasr")}, {{.kind = SIDE}, {.kind = PIVOT}, {.kind = DIRECT}, M, N, SWEEP_DATA},
+     .check = check_lasr, .substitute = &sweep_by_sweep},
+    {"lasr_sweeps", {SDCZ("lasr_sweeps")},
+     {{.kind = SIDE}, {.kind = DIRECT}, M, N, {.kind = SWEEPS}, SWEEP_DATA},
+     .check = check_lasr, .substitute = &sweep_by_sweep},
+    {"larfg", {SDCZ("larfg")}, {N, NUMBER(2), {VECTOR, .moves = 3, .length = AFTER_FIRST}, NUMBER(1)},
+     .check = check_larfg, .forwards_only = true, .consumes = true},
 };
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 /* clang-format on */

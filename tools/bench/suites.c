@@ -276,6 +276,26 @@ static void tiles(const struct listing *list)
     each(list, LEVEL_2_BUT_SOLVES, tile_shapes);
 }
 
+static void rotations(const struct listing *list)
+{
+    const int64_t order = list->scale.order / 2, tall = 32 * order, narrow = order / 32;
+    const int64_t shapes[][3] = {{tall, narrow, 1},
+                                 {tall, narrow, 16},
+                                 {order, order, 1},
+                                 {order, order, 32},
+                                 {order < 1000 ? order : 1000, 1000, 32}};
+    for (int left = 0; left < 2; left++) {
+        for (size_t i = 0; i < COUNT(shapes); i++)
+            ADD(row(shapes[i][2] > 1 ? "lasr_sweeps" : "lasr"), F64, shapes[i][!left],
+                .m = shapes[i][left], .k = shapes[i][2], .left = left);
+        add_batch(list,
+                  (struct bench_case){row("lasr"), F64, 32, 32, .form = STRIDED, .left = left});
+    }
+    ADD(row("larfg"), F64, 1000, .cold = true);
+    ADD(row("larfg"), F64, full_length(list, F64));
+    add_batch(list, (struct bench_case){row("larfg"), F64, 32, .form = STRIDED});
+}
+
 void list_call_costs(const struct listing *list)
 {
     ADD(row("nrm2"), F32, 1 << 20);
@@ -301,6 +321,7 @@ const struct suite suites[] = {
     {"level2", "symv, hemv, gemv and trsv at the sizes that solvers use", level2},
     {"matrices", "the rest of level 2 in every type, shape and layout", matrices},
     {"tiles", "its strided batches of n = 32 and 100", tiles},
+    {"rotations", "lasr, lasr_sweeps and larfg, beside a loop of rot or of lasr", rotations},
     {"costs", "start-up, handle memory and the overhead of a call", NULL},
 };
 const size_t suite_count = COUNT(suites);
