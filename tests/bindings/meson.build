@@ -38,7 +38,7 @@ endif
 
 foreach name, program : {
   'least squares': least_squares,
-  'tridiagonalize': tridiagonalize,
+  'eigensolver': eigensolver,
   'Poisson': poisson_cg,
   'Jacobi SVD': jacobi_svd,
 }
