@@ -299,6 +299,8 @@ struct library { /* NOLINT(clang-analyzer-optin.performance.Padding): there are 
 struct library *our_library(const struct device *device);
 /* rtcblas, and then the back end's installed peers, which have no handle yet; a null follows. */
 void load_libraries(const struct device *device, struct library *loaded[MOST_PEERS + 2]);
+/* Looks where the loader does, then below the vendor's folder. Null if it is in neither. */
+void *open_library(const struct library *library);
 any_function find_function(void *symbols, const char *name);
 /* Null if the library lacks the case's routine, type or form. */
 any_function find_case(const struct library *library, const struct bench_case *c);
@@ -400,7 +402,7 @@ struct options {
     struct bench_case cases[MOST_CASES];
     size_t routine_count, case_count;
     const char *filter;
-    bool small, terse, fused;
+    bool small, terse, fused, zhetrd;
     enum effort effort;
     double below; /* if set, only rows under this ratio are printed */
     FILE *csv;
@@ -411,5 +413,8 @@ bool report(const struct options *options);
 
 /* fused.c: the same for --fused. */
 bool report_fused(const struct options *options);
+
+/* zhetrd.c: the same for --zhetrd. */
+bool report_zhetrd(const struct options *options);
 
 #endif

@@ -56,8 +56,7 @@ any_function find_function(void *symbols, const char *name)
     return found;
 }
 
-/* Wherever the loader finds it, else below the vendor's folder. */
-static void *open_library(const struct library *library)
+void *open_library(const struct library *library)
 {
     const char *chosen = library->root_variable ? getenv(library->root_variable) : NULL;
     const char *root = chosen ? chosen : library->default_root, *folders[] = {"lib64", "lib"};

@@ -31,6 +31,7 @@ static void print_help(void)
         printf(" %s", types[i].name);
     printf("\n      A last r, s or d means a real, f32 or f64 scalar; f16h is haxpy's and hdot's.\n"
            "  --fused         instead, time fused programs beside the calls that they replace\n"
+           "  --zhetrd        instead, time the eigensolver example's reduction beside zhetrd\n"
            "  --filter TEXT   only cases whose description contains TEXT\n"
            "  --quick         fewer and shorter runs\n"
            "  --once          one call of each library, for a profiler; the times mean little\n"
@@ -125,6 +126,9 @@ static rtcblas_status take_option(struct options *options, int option, char *val
     case 'u':
         options->fused = true;
         break;
+    case 'z':
+        options->zhetrd = true;
+        break;
     case 'e':
         options->terse = true;
         break;
@@ -156,6 +160,7 @@ static rtcblas_status parse_command(int argc, char **argv, struct options *optio
                                           {"help", no_argument, NULL, 'h'},
                                           {"version", no_argument, NULL, 'v'},
                                           {"fused", no_argument, NULL, 'u'},
+                                          {"zhetrd", no_argument, NULL, 'z'},
                                           {NULL, 0, NULL, 0}};
     const char *csv = NULL;
     for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
@@ -176,7 +181,7 @@ int main(int argc, char **argv)
 {
     static struct options options;
     if (parse_command(argc, argv, &options) == rtcblas_status_success)
-        return (options.fused ? report_fused : report)(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
+        return (options.fused ? report_fused : options.zhetrd ? report_zhetrd : report)(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
     fprintf(stderr, "rtc-bench: %s\n", take_reason());
     return EXIT_USAGE;
 }

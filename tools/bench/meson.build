@@ -27,6 +27,7 @@ rtc_bench = executable(
     'runtime.c',
     'start_up.c',
     'suites.c',
+    'zhetrd.c',
   ),
   include_directories: public_includes,
   link_with: bench_costs,
