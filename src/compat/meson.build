@@ -10,6 +10,7 @@ from_table = {
   'depend_files': [
     api_tools,
     files(
+      '../../tools/api/c_header.py',
       '../../tools/api/dialect.py',
       '../../tools/api/fortran.py',
       '../../tools/api/hipblas.py',

@@ -39,7 +39,7 @@ class Generators(unittest.TestCase):
 
     def test_a_c_type_that_fortran_has_not_met(self):
         with self.assertRaisesRegex(model.TableError, "no Fortran type for double"):
-            fortran.interfaces("RTCBLAS_API int rtcblas_new(double value);", "")
+            fortran.interfaces("RTCBLAS_API int rtcblas_new(double value);", fortran.VALUES, {})
 
 
 if __name__ == "__main__":

@@ -1,46 +1,67 @@
-"""The Fortran modules, made from the C headers' enumerators and prototypes."""
+"""The Fortran modules, made from the C headers. They hold no code, so there is nothing to link."""
 
-import re
-from typing import Iterator
-
+import c_header
+import hipblas
 import native
 import rocblas
+from c_header import Function, Variable
 from c_text import NOTICE, wrap
-from model import ROOT, TableError
+from model import TableError
 from table import ENTRY_POINTS
 
-Function = tuple[str, str, list[str]]  # C's result type, the name, C's parameter declarations
-
+ADDRESS, INTEGER = "type(c_ptr)", "integer(c_int)"
 VALUES = {
     "bool": "logical(c_bool)",
     "size_t": "integer(c_size_t)",
-    **dict.fromkeys(("int", "unsigned", "rocblas_int"), "integer(c_int)"),
-    **dict.fromkeys(("int64_t", "rocblas_stride"), "integer(c_int64_t)"),
-    **dict.fromkeys(("rtcblas_handle", "rocblas_handle", "hipStream_t"), "type(c_ptr)"),
+    "rtcblas_log_callback": "type(c_funptr)",
+    **dict.fromkeys(("int", "unsigned", "rocblas_int"), INTEGER),
+    **dict.fromkeys("int64_t uint64_t rocblas_stride hipblasStride".split(), "integer(c_int64_t)"),
+    **dict.fromkeys(("rtcblas_handle", "rtcblas_kernel", "rtcblas_fused"), ADDRESS),
+    **dict.fromkeys(("rocblas_handle", "hipblasHandle_t", "hipStream_t"), ADDRESS),
 }
-NATIVE_HEADERS = ("types", "handle", "diagnostics")
-# The calls that take these are left out.
-FOR_C_ALONE = re.compile(r"rtcblas_(options|device_info|log_callback)\b")
+ARRAYS = {"char": "character(kind=c_char)", "rtcblas_operand": "type(rtcblas_operand)"}
+MAY_BE_NULL = {("rtcblas_configure", "value"), ("rtcblas_kernel_get", "kernel")}
+C_BINDING = ", intrinsic :: iso_c_binding"
+
+Types = dict[str, str]  # Fortran's for each of C's
 
 
-def read(*headers: str) -> str:
-    return "".join((ROOT / name).read_text() for name in headers)
+def types_of(text: str) -> Types:
+    derived = {name: f"type({name})" for name in c_header.structs(text)}
+    return VALUES | dict.fromkeys(c_header.enums(text), INTEGER) | derived
 
 
-def declared(text: str) -> Iterator[Function]:
-    for declaration in re.findall(r"^RTCBLAS_API ([^;]*);", text, re.M):
-        match = re.fullmatch(r"(.*?) ?(\w+)\((.*)\)", " ".join(declaration.split()))
-        if not match:
-            raise TableError(f"this is no prototype: {declaration}")
-        if not FOR_C_ALONE.search(match[3]):
-            yield match[1], match[2], [] if match[3] == "void" else match[3].strip().split(", ")
+def fortran_type(c_type: str, types: Types) -> str:
+    if "*" not in c_type and c_type not in types:
+        raise TableError(f"there is no Fortran type for {c_type}")
+    return types.get(c_type, ADDRESS)
 
 
-def enums(text: str) -> dict[str, list[str]]:
-    """Each one's enumerators, with their values."""
-    code = re.sub(r"/\*.*?\*/", "", text, flags=re.S)
-    found = re.findall(r"typedef enum \w+ \{(.*?)\} (\w+);", code, re.S)
-    return {name: [value.strip() for value in body.split(",")] for body, name in found}
+def dummy(function: Function, parameter: Variable, types: Types, variables: Types) -> str:
+    """A pointer to one of the `variables` is a Fortran variable. Any other is an address."""
+    name, is_read = parameter.name, parameter.type.startswith("const ")
+    target = parameter.type.removeprefix("const ").removesuffix("*").strip()
+    if "*" not in parameter.type or target not in variables:
+        return f"{fortran_type(parameter.type, types)}, value :: {name}"
+    optional = ", optional" if (function.name, name) in MAY_BE_NULL else ""
+    shape = "(*)" if target in ARRAYS else ""
+    return f"{variables[target]}, intent({'in' if is_read else 'out'}){optional} :: {name}{shape}"
+
+
+def interface(function: Function, types: Types, variables: Types) -> str:
+    name, names = function.name, [parameter.name for parameter in function.parameters]
+    lines = ["import", *(dummy(function, p, types, variables) for p in function.parameters)]
+    kind = "subroutine" if function.result == "void" else "function"
+    if kind == "function":
+        lines.append(f"{fortran_type(function.result, types)} :: {name}")
+    heading = wrap(f"        {kind} {name}(", names or [""], ")", " " * 16).replace("\n", " &\n")
+    body = "".join(f"            {line}\n" for line in lines)
+    return f"{heading} &\n                bind(c, name='{name}')\n{body}        end {kind}\n"
+
+
+def interfaces(text: str, types: Types, variables: Types) -> str:
+    each = (interface(function, types, variables) for function in c_header.functions(text))
+    return "    interface\n" + "\n".join(each) + "    end interface\n"
 
 
 def enumerators(text: str) -> str:
@@ -48,64 +69,65 @@ def enumerators(text: str) -> str:
         lines = "".join(f"        enumerator :: {value}\n" for value in values)
         return f"    enum, bind(c)\n{lines}    end enum\n"
 
-    return "".join(map(block, enums(text).values()))
+    return "".join(map(block, c_header.enums(text).values()))
 
 
-def fortran_type(c_type: str, values: dict[str, str]) -> str:
-    if "*" not in c_type and c_type not in values:
-        raise TableError(f"there is no Fortran type for {c_type}")
-    return values.get(c_type, "type(c_ptr)")
+def derived_type(name: str, fields: list[Variable], types: Types) -> str:
+    """Its fields start as zero, as those that a C initialiser leaves out do."""
+    lines = ""
+    for field in fields:
+        kind, shape = fortran_type(field.type, types), field.length and f"({field.length})"
+        zero = "c_null_ptr" if kind == ADDRESS else f"{field.type}()" if "type(" in kind else "0"
+        lines += f"        {kind} :: {field.name}{shape} = {zero}\n"
+    return f"    type, bind(c) :: {name}\n{lines}    end type\n"
 
 
-def interface(function: Function, values: dict[str, str], outputs: tuple[str, ...]) -> str:
-    """Pointers are addresses by value, but those whose C type is in `outputs` are variables."""
-    result, name, parameters = function
-    names, lines = [], ["import"]
-    for parameter in parameters:
-        c_type, dummy = re.findall(r"(.*?) ?(\w+)(?:\[\])?$", parameter)[0]
-        names.append(dummy)
-        if c_type in outputs:
-            lines.append(f"{fortran_type(c_type[:-1].strip(), values)}, intent(out) :: {dummy}")
-        else:
-            lines.append(f"{fortran_type(c_type, values)}, value :: {dummy}")
-    kind = "subroutine" if result == "void" else "function"
-    if kind == "function":
-        lines.append(f"{fortran_type(result, values)} :: {name}")
-    heading = wrap(f"        {kind} {name}(", names or [""], ")", " " * 16).replace("\n", " &\n")
-    body = "".join(f"            {line}\n" for line in lines)
-    return f"{heading} &\n                bind(c, name='{name}')\n{body}        end {kind}\n"
-
-
-def interfaces(text: str, types: str, *outputs: str) -> str:
-    values = VALUES | dict.fromkeys(enums(types), VALUES["int"])
-    return "\n".join(interface(function, values, outputs) for function in declared(text))
-
-
-def module(name: str, uses: str, body: str) -> str:
-    return f"module {name}\n    use{uses}\n    implicit none\n\n{body}end module {name}\n"
+def module(name: str, uses: str, *parts: str) -> str:
+    body = "\n".join(parts)
+    return f"! {NOTICE}\nmodule {name}\n    use{uses}\n    implicit none\n\n{body}end module\n"
 
 
 def native_module() -> str:
-    """A routine's pointers are all addresses, since the pointer mode may put any on the device."""
-    text = read(*(f"include/rtcblas/{name}.h" for name in NATIVE_HEADERS))
+    """A routine's pointers are all addresses, since the pointer mode may put any on the device.
+    The structs of types.h are numbers, which Fortran has its own types for."""
+    paths = c_header.included("rtcblas/rtcblas.h")
+    text = c_header.read(*paths)
+    structs = c_header.structs(c_header.read(*(p for p in paths if p != "rtcblas/types.h")))
     routines = "".join(native.signature(entry, "RTCBLAS_API ", ";\n") for entry in ENTRY_POINTS)
-    outputs = ("rtcblas_handle *", "void **", "int64_t *", "unsigned *")
-    calls = interfaces(text, text, *outputs, *(f"{name} *" for name in enums(text)))
-    body = f"    interface\n{calls}\n{interfaces(routines, text)}    end interface\n"
-    uses = ", intrinsic :: iso_c_binding"
-    return f"! {NOTICE}\n" + module("rtcblas", uses, f"{enumerators(text)}\n{body}")
-
-
-def rocblas_modules() -> str:
-    types = read("include/rtcblas-rocblas/rocblas/rocblas-types.h")
-    text = read("include/rtcblas-rocblas/rocblas/rocblas.h") + rocblas.prototypes()
-    calls = interfaces(text, types, *(f"{name} *" for name in enums(types)))
-    return (
-        f"! {NOTICE}\n"
-        + module("rocblas_enums", ", intrinsic :: iso_c_binding", enumerators(types))
-        + "\n"
-        + module("rocblas", " rocblas_enums", f"    interface\n{calls}    end interface\n")
+    types = types_of(text)
+    return module(
+        "rtcblas",
+        C_BINDING,
+        "".join(f"    {INTEGER}, parameter :: {n} = {v}\n" for n, v in c_header.numbers(text)),
+        enumerators(text),
+        *(derived_type(name, structs[name], types) for name in structs),
+        interfaces(text, types, types | ARRAYS | {"void *": ADDRESS}),
+        interfaces(routines, types, {}),
     )
 
 
-FILES = {"rtcblas.f90": native_module, "rocblas.f90": rocblas_modules}
+def vendor_modules(name: str, declared: str, calls: str, variables: Types) -> str:
+    enums = module(f"{name}_enums", C_BINDING, enumerators(declared))
+    calls += c_header.read(f"rtcblas-{name}/{name}/{name}.h")
+    uses = f" {name}_enums"
+    return f"{enums}\n{module(name, uses, interfaces(calls, types_of(declared), variables))}"
+
+
+def rocblas_modules() -> str:
+    """As in AMD's module, a mode comes back in a variable, and all else through an address."""
+    declared = c_header.read("rtcblas-rocblas/rocblas/rocblas-types.h")
+    modes = dict.fromkeys(c_header.enums(declared), INTEGER)
+    return vendor_modules("rocblas", declared, rocblas.prototypes(), modes)
+
+
+def hipblas_modules() -> str:
+    """As in AMD's module, everything comes back through an address."""
+    declared = c_header.read("rtcblas-hipblas/hipblas/hipblas-types.h", "rtcblas-compat/hip_types.h")
+    return vendor_modules("hipblas", declared, hipblas.prototypes(), {})
+
+
+FILES = {
+    "rtcblas.f90": native_module,
+    "rocblas.f90": rocblas_modules,
+    "hipblas.f90": hipblas_modules,
+}
