@@ -10,6 +10,7 @@ fuzz_command = [
   '-fno-sanitize-recover=all',
   '-D_GNU_SOURCE',
   '-DRTC_VERSION=""',
+  '-I' + fuzz_source_root,
   '-I' + fuzz_source_root / 'include',
   '-I' + fuzz_source_root / 'src',
   '-I' + meson.project_build_root() / 'src',
