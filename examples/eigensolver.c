@@ -99,8 +99,8 @@ static int64_t iterate(rtcblas_handle handle, int64_t n, double *d, double *e, c
             chase_bulge(d, e, last, cosines, sines);
         }
         CHECK(rtcblas_upload(handle, device, host, (size_t)(k * ld) * sizeof *host));
-        CHECK(rtcblas_zlasr_sweeps(handle, rtcblas_side_right, rtcblas_forward_direction, n, columns,
-                                   k, device, ld, device + ld / 2, ld, q, n));
+        CHECK(rtcblas_zlasr_sweeps(handle, rtcblas_side_right, rtcblas_forward_direction, n,
+                                   columns, k, device, ld, device + ld / 2, ld, q, n));
         total += k;
     }
     CHECK(rtcblas_free(handle, device));
@@ -131,10 +131,11 @@ static void measure_errors(const struct reduction *r, const complex_t *z, const 
         const rtcblas_operand operands[2][4] = {
             {{r->w, 1, 0}, {z_j, 1, 0}, {lambda + j, 0, 0}, {worst, 0, 0}},
             {{r->w, 1, 0}, {unit + n - j, 1, 0}, {r->one, 0, 0}, {worst + 1, 0, 0}}};
-        CHECK(rtcblas_zhemv(handle, rtcblas_fill_lower, n, r->one, r->a, n, z_j, 1, r->zero, r->w, 1));
+        CHECK(rtcblas_zhemv(handle, rtcblas_fill_lower, n, r->one, r->a, n, z_j, 1, r->zero, r->w,
+                            1));
         CHECK(rtcblas_fused_run(handle, compare, n, operands[0], 4));
-        CHECK(rtcblas_zgemv(handle, rtcblas_operation_conjugate_transpose, n, n, r->one, z, n, z_j, 1,
-                            r->zero, r->w, 1));
+        CHECK(rtcblas_zgemv(handle, rtcblas_operation_conjugate_transpose, n, n, r->one, z, n, z_j,
+                            1, r->zero, r->w, 1));
         CHECK(rtcblas_fused_run(handle, compare, n, operands[1], 4));
     }
     CHECK(rtcblas_download(handle, errors, worst, 2 * sizeof *worst));

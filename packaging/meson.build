@@ -13,3 +13,5 @@ foreach name : ['rtcblas-config.cmake', 'rtcblas-config-version.cmake']
     install_dir: get_option('libdir') / 'cmake/rtcblas',
   )
 endforeach
+
+subdir('rocm')

@@ -1,10 +1,11 @@
-/* larfg: the Householder reflector H = I - tau (1, v) (1, v)^H for which H^H (alpha, x) = (beta, 0).
+/* larfg: the Householder reflector H = I - tau (1, v) (1, v)^H for which H^H (alpha, x) = (beta,
+ * 0).
  *
  * x has n - 1 elements. beta is real: the norm of (alpha, x), negated unless the real part of alpha
- * is below 0. alpha becomes beta, x becomes v = x / (alpha - beta), and tau = (beta - alpha) / beta.
- * If x is all zeros and alpha is real, tau is 0 and the rest is unchanged. Nothing overflows or
- * underflows on the way, so v and tau are right even where beta itself overflows. All operands are
- * device memory in either pointer mode, and the call never waits.
+ * is below 0. alpha becomes beta, x becomes v = x / (alpha - beta), and tau = (beta - alpha) /
+ * beta. If x is all zeros and alpha is real, tau is 0 and the rest is unchanged. Nothing overflows
+ * or underflows on the way, so v and tau are right even where beta itself overflows. All operands
+ * are device memory in either pointer mode, and the call never waits.
  *
  * In order: n < 0, batch_count < 0 or incx < 1 is invalid_size; n = 0 or batch_count = 0 succeeds
  * and writes nothing; null alpha or tau, or null x with n > 1, is invalid_pointer. */

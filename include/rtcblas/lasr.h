@@ -1,16 +1,16 @@
 /* lasr: one sweep of plane rotations over the rows (left side) or columns (right side) of an m by n
  * column-major matrix.
  *
- * With z = m on the left and n on the right, c and s hold z - 1 reals each. Rotation r, counted from
- * 0, takes a pair (p, q) to (c[r] p + s[r] q, c[r] q - s[r] p), with the bits that rot gives. The
- * pair is (r, r + 1) for a variable pivot, (0, r + 1) for top and (r, z - 1) for bottom. Forward
- * starts with r = 0 and backward with r = z - 2. A rotation with c = 1 and s = 0 changes nothing, so
- * Inf and NaN do not cross it. All operands are device memory in either pointer mode, and c and s
- * must not overlap A.
+ * With z = m on the left and n on the right, c and s hold z - 1 reals each. Rotation r, counted
+ * from 0, takes a pair (p, q) to (c[r] p + s[r] q, c[r] q - s[r] p), with the bits that rot gives.
+ * The pair is (r, r + 1) for a variable pivot, (0, r + 1) for top and (r, z - 1) for bottom.
+ * Forward starts with r = 0 and backward with r = z - 2. A rotation with c = 1 and s = 0 changes
+ * nothing, so Inf and NaN do not cross it. All operands are device memory in either pointer mode,
+ * and c and s must not overlap A.
  *
  * In order: a side other than left or right, or a bad pivot or direct, is invalid_value; m < 0,
- * n < 0, batch_count < 0 or lda < m is invalid_size; batch_count = 0 succeeds; null A with m > 0 and
- * n > 0, or null c or s with z > 1, is invalid_pointer; m = 0, n = 0 or z < 2 succeeds. */
+ * n < 0, batch_count < 0 or lda < m is invalid_size; batch_count = 0 succeeds; null A with m > 0
+ * and n > 0, or null c or s with z > 1, is invalid_pointer; m = 0, n = 0 or z < 2 succeeds. */
 #ifndef RTCBLAS_LASR_H
 #define RTCBLAS_LASR_H
 

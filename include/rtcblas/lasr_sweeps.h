@@ -1,15 +1,15 @@
 /* lasr_sweeps: k sweeps of plane rotations, with one pass over the matrix for up to 32 of them.
  *
  * With z = m on the left side and n on the right, c and s are real (z - 1) by k matrices. Sweep j
- * uses their column j, and sweep 0 comes first in either direction. The result is that of k calls of
- * lasr with variable pivots, bit for bit. Fill out a shorter sweep with c = 1 and s = 0, which
+ * uses their column j, and sweep 0 comes first in either direction. The result is that of k calls
+ * of lasr with variable pivots, bit for bit. Fill out a shorter sweep with c = 1 and s = 0, which
  * changes nothing. All operands are device memory in either pointer mode, and c and s must not
  * overlap A.
  *
- * In order: a side other than left or right, or a bad direct, is invalid_value; m < 0, n < 0, k < 0,
- * batch_count < 0, ldc < z - 1, lds < z - 1 or lda < m is invalid_size; batch_count = 0 succeeds;
- * null A with m > 0 and n > 0, or null c or s with z > 1 and k > 0, is invalid_pointer; m = 0,
- * n = 0, k = 0 or z < 2 succeeds. */
+ * In order: a side other than left or right, or a bad direct, is invalid_value; m < 0, n < 0, k <
+ * 0, batch_count < 0, ldc < z - 1, lds < z - 1 or lda < m is invalid_size; batch_count = 0
+ * succeeds; null A with m > 0 and n > 0, or null c or s with z > 1 and k > 0, is invalid_pointer; m
+ * = 0, n = 0, k = 0 or z < 2 succeeds. */
 #ifndef RTCBLAS_LASR_SWEEPS_H
 #define RTCBLAS_LASR_SWEEPS_H
 

@@ -31,8 +31,9 @@ RTC_FN rotation_t fetch_rotation(const struct rtc_rotations_args *args, sweep_t 
 RTC_FN rotation_t settled(const struct rtc_rotations_args *args, rotation_t fetched, rtc_i64 r)
 {
     const int exists = (rtc_u64)r < (rtc_u64)args->rotations;
-    const rotation_t rotation = {exists ? fetched.c : 1,
-                                 !exists ? 0 : args->negates ? -fetched.s : fetched.s};
+    const rotation_t rotation = {exists ? fetched.c : 1, !exists         ? 0
+                                                         : args->negates ? -fetched.s
+                                                                         : fetched.s};
     return rotation;
 }
 

@@ -4,8 +4,8 @@
 #if RTC_RUN > 1
 
 #define RTC_ACROSS (RTC_SERIAL_STRIP / RTC_REAL_BYTES)
-#define RTC_ADVANCE 16                            /* positions that enter the window together */
-#define RTC_WINDOW (2 * RTC_MOST_SWEEPS)          /* position p is in row p % RTC_WINDOW */
+#define RTC_ADVANCE 16                   /* positions that enter the window together */
+#define RTC_WINDOW (2 * RTC_MOST_SWEEPS) /* position p is in row p % RTC_WINDOW */
 #define RTC_ROW(position) ((position) & (RTC_WINDOW - 1))
 
 RTC_FN void rotate_across(rotation_t rotation, real_t *restrict p, real_t *restrict q, int reals)

@@ -1,8 +1,10 @@
 /* larfg. An item that has a team or a block to itself is done in one launch, and its second walk
  * finds x in the caches. Blocks that share an item leave the division to a second launch. */
 
-typedef char records_fit_their_scratch
-    [sizeof(squares_t) <= RTC_LARFG_RECORD_BYTES && sizeof(divisor_t) <= RTC_LARFG_RECORD_BYTES ? 1 : -1];
+typedef char records_fit_their_scratch[sizeof(squares_t) <= RTC_LARFG_RECORD_BYTES &&
+                                               sizeof(divisor_t) <= RTC_LARFG_RECORD_BYTES
+                                           ? 1
+                                           : -1];
 
 RTC_FN squares_t sum_share(const struct rtc_larfg_args *args, rtc_i64 item, rtc_u32 lanes,
                            rtc_u32 part, rtc_u32 parts)

@@ -66,8 +66,9 @@ RTC_FN void sweep_strip(const struct rtc_rotations_args *args, rtc_i64 first_ite
         }
         block_barrier();
         const int here = carries ? clamped(count - r, positions) : 0;
-        carried = args->is_pivot_fixed ? sweep_line(tile + lane, pitch, rotations, here, 1, carried)
-                                       : sweep_line(tile + lane, pitch, rotations, here, 0, carried);
+        carried = args->is_pivot_fixed
+                      ? sweep_line(tile + lane, pitch, rotations, here, 1, carried)
+                      : sweep_line(tile + lane, pitch, rotations, here, 0, carried);
         block_barrier();
         store_tile(args, &share, r + shift, count + shift, tile, RTC_SHARE);
     }

@@ -4,10 +4,11 @@
  * So sweeps can be chained: the j-th of a pass applies rotation t - j - 1 to the number that comes
  * t-th in its stream. Identity rotations before the first and after the last fill and drain it.
  *
- * Half of the block is a pipeline of stages, each with a few sweeps and all of the strip's lines. In
- * a round, each stage takes one chunk of the stream through its sweeps, a chunk behind the stage
- * before it. A tile has as many chunks as there are stages, so two tiles hold all that is under way.
- * The other half of the block replaces the older tile in the one round when no stage is in it. */
+ * Half of the block is a pipeline of stages, each with a few sweeps and all of the strip's lines.
+ * In a round, each stage takes one chunk of the stream through its sweeps, a chunk behind the stage
+ * before it. A tile has as many chunks as there are stages, so two tiles hold all that is under
+ * way. The other half of the block replaces the older tile in the one round when no stage is in it.
+ */
 
 #if RTC_RUN == 1
 
@@ -104,7 +105,8 @@ RTC_FN void bring_rotations(const struct rtc_rotations_args *args, const pass_t 
     const int j = lane / (RTC_CHUNK / RTC_BROUGHT), place = lane % (RTC_CHUNK / RTC_BROUGHT);
     if (j >= pass->sweeps)
         return;
-    const sweep_t sweep = {pass->first_sweep.c + j * args->ldc, pass->first_sweep.s + j * args->lds};
+    const sweep_t sweep = {pass->first_sweep.c + j * args->ldc,
+                           pass->first_sweep.s + j * args->lds};
     const int stage = j * (256 / pass->per_stage + 1) >> 8; /* j / per_stage */
     RTC_UNROLL
     for (int b = 0; b < RTC_BROUGHT; b++) {
@@ -121,8 +123,8 @@ RTC_FN void bring_rotations(const struct rtc_rotations_args *args, const pass_t 
 RTC_FN void move_tiles(const struct rtc_rotations_args *args, const pass_t *pass, rtc_i64 round,
                        real_t *tiles, real_t *held)
 {
-    const share_t share = find_share(args, pass->strip, pass->lines,
-                                     recomputed_thread() - RTC_HALF, RTC_HALF);
+    const share_t share =
+        find_share(args, pass->strip, pass->lines, recomputed_thread() - RTC_HALF, RTC_HALF);
     const rtc_i64 first = round * RTC_CHUNK, length = args->rotations + 1;
     const int positions = 1 << args->position_bits;
     real_t *tile = tiles + chunk_slot(args, pass, round);

@@ -44,7 +44,8 @@ static void move_start(const struct rtc_call *call, struct rtc_operand *operand,
 }
 
 /* Renumbers the positions and rotations in the order in which a sweep meets them. */
-static void orient(const struct rtc_call *call, rtcblas_pivot pivot, struct rtc_rotations_args *args)
+static void orient(const struct rtc_call *call, rtcblas_pivot pivot,
+                   struct rtc_rotations_args *args)
 {
     const bool backward = call->arguments.direct == rtcblas_backward_direction;
     args->is_backward = backward;
@@ -82,13 +83,15 @@ static unsigned shape_one_sweep(const struct rtc_call *call, struct rtc_rotation
     const struct rtc_device *device = call->handle->stream.device;
     const unsigned tile_bits = RTC_TILE_BITS - rtc_bits(rtc_element_bytes(call, A));
     /* Neither side of a tile is shorter than one thread's share of it. */
-    const unsigned least = RTC_TILE_BITS - RTC_GPU_BLOCK_BITS - rtc_bits(rtc_element_bytes(call, C));
+    const unsigned least =
+        RTC_TILE_BITS - RTC_GPU_BLOCK_BITS - rtc_bits(rtc_element_bytes(call, C));
     const unsigned most = tile_bits - least;
     unsigned wanted = args->is_left ? 5 : most;
     while (wanted > least && !fills(device, args, wanted, 4))
         wanted--;
     const unsigned whole_line = bits_within(args->rotations, least, most);
-    args->line_bits = bits_within(args->lines, least, (unsigned)rtc_max(wanted, tile_bits - whole_line));
+    args->line_bits =
+        bits_within(args->lines, least, (unsigned)rtc_max(wanted, tile_bits - whole_line));
     args->position_bits = (rtc_u32)rtc_min(whole_line, tile_bits - args->line_bits);
     return tile_bits - args->line_bits - args->position_bits;
 }
@@ -117,7 +120,8 @@ static rtcblas_status launch(const struct rtc_call *call, struct rtc_rotations_a
     args->sweeps_per_pass = (int)((args->sweeps - 1) / passes + 1);
     if (stream->device->serial) {
         const bool in_place = args->sweeps == 1 && !args->is_left;
-        args->line_bits = rtc_bits((in_place ? RTC_SERIAL_COLUMN : RTC_SERIAL_STRIP) / element_bytes);
+        args->line_bits =
+            rtc_bits((in_place ? RTC_SERIAL_COLUMN : RTC_SERIAL_STRIP) / element_bytes);
     } else if (args->sweeps == 1) {
         item_bits = shape_one_sweep(call, args);
     } else {

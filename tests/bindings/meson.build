@@ -3,15 +3,19 @@ loadable = get_option('b_sanitize') == 'none'
 shared_rtcblas = rtcblas_libraries.get_shared_lib()
 
 has_fortran = add_languages('fortran', native: false, required: get_option('fortran'))
-foreach name, case : {
-  'rtcblas': [fortran_sources['rtcblas'], rtcblas_dep, on_guarded_cpu],
-  'rocblas': [fortran_sources['rocblas'], rocblas_dep, on_plain_cpu],
+foreach source, case : {
+  'use_rtcblas.f90': ['rtcblas', rtcblas_dep, on_guarded_cpu],
+  'use_structs.f90': ['rtcblas', rtcblas_dep, on_plain_cpu],
+  'use_rocblas.f90': ['rocblas', rocblas_dep, on_plain_cpu],
+  'use_hipblas.f90': ['hipblas', hipblas_dep, on_plain_cpu],
+  '../../examples/givens_qr.f90': ['rtcblas', rtcblas_dep, on_guarded_cpu],
 }
+  name = import('fs').stem(source)
   if has_fortran
-    program = executable('use-' + name, case[0], 'use_@0@.f90'.format(name), dependencies: case[1])
-    test('Fortran module ' + name, program, env: case[2], suite: 'bindings', timeout: 120)
+    program = executable(name, fortran_sources[case[0]], source, dependencies: case[1])
+    test('Fortran ' + name, program, env: case[2], suite: 'bindings', timeout: 120)
   else
-    test('Fortran module ' + name, python, args: report_skip, suite: 'bindings')
+    test('Fortran ' + name, python, args: report_skip, suite: 'bindings')
   endif
 endforeach
 

@@ -2,7 +2,7 @@
 #include <hipblas/hipblas.h>
 #include <rocblas/rocblas.h>
 
-#include "samples/runtime.h"
+#include "../../examples/vendor_names/runtime.h"
 
 #include <limits>
 #include <sstream>

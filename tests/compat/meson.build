@@ -56,7 +56,7 @@ toolkit_cudart = cc.find_library('cudart', dirs: toolkit_folder / 'lib64', requi
 has_cudart = toolkit_cudart.found() and cc.has_header('cuda_runtime_api.h', args: toolkit_args)
 
 foreach name, layer : {'nrm2': rocblas_dep, 'her2': hipblas_dep, 'rotmg': rocblas_dep}
-  source = 'samples' / name + '.c'
+  source = '../../examples/vendor_names' / name + '.c'
   program = executable('sample-' + name, source, dependencies: layer)
   test(name + ' sample', program, env: on_guarded_cpu, suite: 'compat', timeout: 120)
 

@@ -1,6 +1,8 @@
 """The generators of the vendors' names take everything from the rows, and refuse the unknown."""
 
+import os
 import re
+import subprocess
 import unittest
 from dataclasses import replace
 from pathlib import Path
@@ -36,6 +38,13 @@ class Generators(unittest.TestCase):
         self.assertEqual(rocblas.ROCBLAS.words(sizes[1:], "_64")[0], f'"{"l" * most}"')
         with self.assertRaisesRegex(model.TableError, "no room"):
             rocblas.ROCBLAS.words(sizes, "")
+
+    def test_fortran_has_every_call_that_the_libraries_export(self):
+        for name in ("rtcblas", "rocblas", "hipblas"):
+            library = os.environ[f"{name.upper()}_LIBRARY"]
+            symbols = subprocess.check_output(["nm", "-D", "--defined-only", library], text=True)
+            bound = re.findall(r"bind\(c, name='(\w+)'\)", fortran.FILES[f"{name}.f90"]())
+            self.assertEqual(set(bound), set(re.findall(rf" T ({name}\w+)", symbols)), name)
 
     def test_a_c_type_that_fortran_has_not_met(self):
         with self.assertRaisesRegex(model.TableError, "no Fortran type for double"):

@@ -18,6 +18,8 @@ OUTPUT = {
     "her2": "all 71289 entries are right",
     "rotmg": "every null argument was refused",
 }
+ROCM = "lib/rtcblas-rocm"
+BARE = "#include <hipblas.h>\nint main(void) { hipblasHandle_t h; return hipblasCreate(&h); }\n"
 WRAP = """[wrap-git]
 url = {url}
 revision = head
@@ -41,7 +43,7 @@ class Consumer(unittest.TestCase):
     def setUp(self):
         self.project = Path(tempfile.mkdtemp())
         self.addCleanup(shutil.rmtree, self.project)
-        for folder in ("tests/packaging/consumer", "tests/compat/samples"):
+        for folder in ("tests/packaging/consumer", "examples/vendor_names"):
             shutil.copytree(ROOT / folder, self.project, dirs_exist_ok=True)
         shutil.copy(ROOT / "examples/quickstart.c", self.project)
 
@@ -91,9 +93,11 @@ class Installed(Consumer):
 
     def test_pkg_config_from_fortran(self):
         self.require("gfortran")
-        for name, package in {"rtcblas": "rtcblas-fortran", "rocblas": "rtcblas-rocblas"}.items():
+        source = ROOT / "examples/givens_qr.f90"
+        self.assertIn("fit:", self.build_and_run("rtcblas-fortran", "gfortran", source))
+        for name in ("rocblas", "hipblas"):
             source = ROOT / f"tests/bindings/use_{name}.f90"
-            self.assertEqual(self.build_and_run(package, "gfortran", source), "")
+            self.assertEqual(self.build_and_run(f"rtcblas-{name}", "gfortran", source), "")
 
     def test_cmake_with_the_prefix_moved(self):
         self.require("cmake")
@@ -103,6 +107,50 @@ class Installed(Consumer):
         run("cmake", "--build", "build", cwd=self.project)
         self.check_built_programs()
 
+    def configure_for_rocm(self, prefix, *options):
+        self.require("cmake")
+        run("cmake", "-B", "build", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", *options,
+            ROOT / "tests/packaging/for_rocm", cwd=self.project)
+
+    def test_a_cmake_project_for_rocm_with_the_prefix_moved(self):
+        moved = self.prefix.rename(self.project / "moved")
+        self.addCleanup(moved.rename, self.prefix)
+        for wanted, answer in {"2.1": r"hipBLAS \d: -6 3", "3": "hipBLAS 3: -6 3"}.items():
+            self.configure_for_rocm(moved / ROCM, f"-DWANTED_HIPBLAS={wanted}")
+            run("cmake", "--build", "build", cwd=self.project)
+            self.assertRegex(run(self.project / "build/scal"), answer)
+        has_hip = Path("/usr/include/hip/hip_runtime_api.h").exists()
+        self.assertIn("dot 10\n" + has_hip * "hipSuccess", run(self.project / "build/dot"))
+        with self.assertRaisesRegex(AssertionError, "compatible with requested version"):
+            self.configure_for_rocm(moved / ROCM, "-DWANTED_HIPBLAS=99")
+
+    def run_for_rocm(self, library, *command):
+        rocm = self.prefix / ROCM
+        run(*command, f"-L{rocm}/lib", f"-l{library}", f"-Wl,-rpath={rocm}/lib", cwd=self.project)
+        return run(self.project / "a.out")
+
+    def test_flags_for_rocm(self):
+        include, project = self.prefix / ROCM / "include", ROOT / "tests/packaging/for_rocm"
+        output = self.run_for_rocm("rocblas", "cc", "-isystem", include, project / "dot.c")
+        self.assertEqual(output, "dot 10\n")
+        (self.project / "bare.c").write_text(BARE)
+        self.run_for_rocm("hipblas", "cc", "-I", include / "hipblas", "bare.c")
+
+    def test_hipblas_3_comes_with_rocm_7(self):
+        (self.project / "hip").mkdir()
+        command = ["c++", "-I.", "-I", self.prefix / ROCM / "include"]
+        for hip, hipblas in {6: 2, 7: 3}.items():
+            (self.project / "hip/hip_version.h").write_text(f"#define HIP_VERSION_MAJOR {hip}\n")
+            output = self.run_for_rocm("hipblas", *command, ROOT / "tests/packaging/for_rocm/scal.cpp")
+            self.assertEqual(output, f"hipBLAS {hipblas}: -6 3\n")
+
+    def test_fortran_for_rocm(self):
+        self.require("gfortran")
+        include, tests = self.prefix / ROCM / "include", ROOT / "tests/bindings"
+        self.run_for_rocm("rocblas", "gfortran", "-I", include, tests / "use_rocblas.f90")
+        module = include / "hipblas/hipblas_module.f90"
+        self.run_for_rocm("hipblas", "gfortran", module, tests / "use_hipblas.f90")
+
     def test_the_preload_library_finds_rtcblas(self):
         listing = run("ldd", self.prefix / "lib/librtcblas-preload.so")
         self.assertIn(f"{self.prefix}/lib/librtcblas.so.0", listing)
@@ -110,6 +158,7 @@ class Installed(Consumer):
     def test_nothing_shadows_the_vendors(self):
         paths = [*self.prefix.glob("include/*"), *self.prefix.glob("lib/*.so*")]
         paths += [*self.prefix.glob("lib/pkgconfig/*"), *self.prefix.glob("lib/cmake/*")]
+        paths += self.prefix.glob("lib/*blas*")
         self.assertGreater(len(paths), 10)
         for path in paths:
             self.assertRegex(path.name, "^(lib)?rtcblas")

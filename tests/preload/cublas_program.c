@@ -3,7 +3,7 @@
  * orthogonal to the first with the rest of level 1. Both are checked against the CPU. Given any
  * argument it stops there; otherwise it prints what each routine and a whole step take. */
 #define WITH_CUDA_RUNTIME
-#include "../compat/samples/runtime.h"
+#include "../../examples/vendor_names/runtime.h"
 
 #include <cublas_v2.h>
 

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#define CALL(t) _Generic(t, struct sweeps: call_sweeps, struct reflection: call_larfg)(&(t))
+#define CALL(t) _Generic(t, struct sweeps : call_sweeps, struct reflection : call_larfg)(&(t))
 
 /* Makes the problem's call with some arguments changed. */
 #define WITH(status, reason, ...)                              \
@@ -21,7 +21,8 @@
 static void check_sweeps(struct layout layout, bool many)
 {
     struct problem problem = problem_make(
-        (struct sweeps){layout, many, RIGHT, VARIABLE, FORWARD, .m = 4, .n = 6, .k = many ? 3 : 1}, 0);
+        (struct sweeps){layout, many, RIGHT, VARIABLE, FORWARD, .m = 4, .n = 6, .k = many ? 3 : 1},
+        0);
     problem_send(&problem);
     WITH(invalid_value, "side is 143", t.side = rtcblas_side_both, t.m = -1);
     WITH(invalid_value, "direct is 0", t.direct = 0, t.n = -1);
@@ -60,7 +61,8 @@ static void sweeps_check_their_arguments(void **state)
     for (size_t i = 0; i < COUNT(all_types); i++)
         for (enum form form = PLAIN; form <= STRIDED; form++)
             for (int many = 0; many <= 1; many++)
-                check_sweeps((struct layout){all_types[i], form, form == PLAIN ? 1 : 2, 0, 0}, many);
+                check_sweeps((struct layout){all_types[i], form, form == PLAIN ? 1 : 2, 0, 0},
+                             many);
     EXPECT(invalid_handle, rtcblas_dlasr(NULL, LEFT, VARIABLE, FORWARD, 0, 0, NULL, NULL, NULL, 0));
 }
 

@@ -41,7 +41,7 @@ static void apply_lapack_sweeps(struct problem *problem)
     for (int64_t item = 0; item < call->layout.batch; item++)
         for (int64_t j = 0; j < call->k; j++)
             lasr(call->side == LEFT ? "L" : "R", &"VTB"[call->pivot - VARIABLE],
-                 call->direct == FORWARD ? "F" : "B", &m, &n,
+                 call -> direct == FORWARD ? "F" : "B", &m, &n,
                  array_address(&problem->c, item, j * call->c.ld),
                  array_address(&problem->s, item, j * call->s.ld),
                  array_address(&problem->a, item, 0), &lda, 1, 1, 1);

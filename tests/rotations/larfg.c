@@ -43,7 +43,8 @@ static void random_reflectors_follow_the_formulas(void **state)
     }
 }
 
-/* The longest has more tiles than blocks, and the batches leave one block or one team to an item. */
+/* The longest has more tiles than blocks, and the batches leave one block or one team to an item.
+ */
 static void large_problems_follow_the_formulas(void **state)
 {
     const int64_t shapes[][2] = {{3000001, 1}, {40000, 5}, {5000, 800}, {200, 9000}, {3, 65539}};
@@ -60,8 +61,12 @@ static void expect_real(const struct type *type, double alpha, double x, double 
 {
     describe_case("%slarfg alpha=%a x=%a", type->name, alpha, x);
     struct array alphas = VECTOR(type, alpha), xs = VECTOR(type, x), taus = VECTOR(type, 7);
-    OK(call_larfg(&(struct reflection){plain(type), 2, 1, {array_argument(&alphas), 0},
-                                       {array_argument(&xs), 0}, {array_argument(&taus), 0}}));
+    OK(call_larfg(&(struct reflection){plain(type),
+                                       2,
+                                       1,
+                                       {array_argument(&alphas), 0},
+                                       {array_argument(&xs), 0},
+                                       {array_argument(&taus), 0}}));
     EXPECT_ARRAY(&alphas, ulps, beta);
     EXPECT_ARRAY(&xs, ulps, v);
     EXPECT_ARRAY(&taus, ulps, tau);
@@ -98,8 +103,8 @@ static void known_values(void **state)
 {
     expect_real(&F64, 3e-200, 4e-200, -5e-200, 0.5, 1.6, 2);
     expect_real(&F64, 3e200, 4e200, -5e200, 0.5, 1.6, 2);
-    expect_real(&F64, 0x3p1021, 0x4p1021, -0x5p1021, 0.5, 1.6, 0);         /* alpha - beta overflows */
-    expect_real(&F64, 0x15p1019, 0x1cp1019, -INFINITY, 0.5, 1.6, 1);       /* and so does beta */
+    expect_real(&F64, 0x3p1021, 0x4p1021, -0x5p1021, 0.5, 1.6, 0);   /* alpha - beta overflows */
+    expect_real(&F64, 0x15p1019, 0x1cp1019, -INFINITY, 0.5, 1.6, 1); /* and so does beta */
     expect_real(&F32, 0x15p123, 0x1cp123, -INFINITY, 0.5, 1.6, 1);
     expect_real(&F64, 0x1p1000, 0x1p-1074, -0x1p1000, 0, 2, 0);
     expect_real(&F64, -3, 0, -3, 0, 0, 0);

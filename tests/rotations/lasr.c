@@ -6,11 +6,11 @@
 #include <string.h>
 
 /* The documented operations, on `count` pairs of reals `step` apart. */
-#define ROTATE_PAIRS(real, fused)                               \
-    for (int64_t i = 0; i < count * step; i += step) {          \
-        const real x = ((real *)p)[i], y = ((real *)q)[i];      \
-        ((real *)p)[i] = fused((real)c, x, (real)s * y);        \
-        ((real *)q)[i] = fused((real)c, y, -((real)s * x));     \
+#define ROTATE_PAIRS(real, fused)                           \
+    for (int64_t i = 0; i < count * step; i += step) {      \
+        const real x = ((real *)p)[i], y = ((real *)q)[i];  \
+        ((real *)p)[i] = fused((real)c, x, (real)s * y);    \
+        ((real *)q)[i] = fused((real)c, y, -((real)s * x)); \
     }
 
 static void rotate_on_host(const struct type *type, void *p, void *q, int64_t count, int64_t step,
@@ -76,8 +76,8 @@ static int random_identity_percent(void)
 static void one_sweep_follows_the_definition(void **state)
 {
     for (int round = 0; round < rounds(on_gpu() ? 400 : 150); round++)
-        check_by_definition(problem_make(random_call(on_gpu() ? 2000000 : 200000, 0),
-                                         random_identity_percent()));
+        check_by_definition(
+            problem_make(random_call(on_gpu() ? 2000000 : 200000, 0), random_identity_percent()));
 }
 
 static void every_count_of_sweeps_follows_the_definition(void **state)
@@ -155,10 +155,11 @@ static void only_identities_stop_inf_and_nan(void **state)
                 array_set(&problem.s, 0, j * call->s.ld + r, chosen[1]);
             }
         for (int64_t i = 0; i <= call->m * call->n / 8; i++)
-            array_set(&problem.a, 0,
-                      (random_integer(0, call->m - 1) + random_integer(0, call->n - 1) * call->a.ld) *
-                          problem.a.width,
-                      RANDOM_ITEM(specials));
+            array_set(
+                &problem.a, 0,
+                (random_integer(0, call->m - 1) + random_integer(0, call->n - 1) * call->a.ld) *
+                    problem.a.width,
+                RANDOM_ITEM(specials));
         check_by_definition(problem);
     }
 }

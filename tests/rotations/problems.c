@@ -8,25 +8,25 @@ const struct type *const all_types[4] = {&F32, &F64, &C32, &C64};
 #define MANY_SWEEPS handle, t->side, t->direct, t->m, t->n, t->k
 #define MATRIX(x) t->x.data, t->x.ld
 
-#define DEFINE_CALL(p)                                                                            \
-    static rtcblas_status call_##p(const struct sweeps *t)                                        \
-    {                                                                                             \
-        const int64_t batch = t->layout.batch;                                                    \
-        if (t->layout.form == PLAIN)                                                              \
-            return t->many                                                                        \
-                       ? rtcblas_##p##lasr_sweeps(MANY_SWEEPS, MATRIX(c), MATRIX(s), MATRIX(a))   \
-                       : rtcblas_##p##lasr(ONE_SWEEP, t->c.data, t->s.data, MATRIX(a));           \
-        if (t->layout.form == BATCHED)                                                            \
-            return t->many ? rtcblas_##p##lasr_sweeps_batched(MANY_SWEEPS, MATRIX(c), MATRIX(s),  \
-                                                              MATRIX(a), batch)                   \
-                           : rtcblas_##p##lasr_batched(ONE_SWEEP, t->c.data, t->s.data,           \
-                                                       MATRIX(a), batch);                         \
-        if (t->many)                                                                              \
-            return rtcblas_##p##lasr_sweeps_strided_batched(MANY_SWEEPS, MATRIX(c), t->c.stride,  \
-                                                            MATRIX(s), t->s.stride, MATRIX(a),    \
-                                                            t->a.stride, batch);                  \
-        return rtcblas_##p##lasr_strided_batched(ONE_SWEEP, t->c.data, t->c.stride, t->s.data,    \
-                                                 t->s.stride, MATRIX(a), t->a.stride, batch);     \
+#define DEFINE_CALL(p)                                                                             \
+    static rtcblas_status call_##p(const struct sweeps *t)                                         \
+    {                                                                                              \
+        const int64_t batch = t->layout.batch;                                                     \
+        if (t->layout.form == PLAIN)                                                               \
+            return t->many                                                                         \
+                       ? rtcblas_##p##lasr_sweeps(MANY_SWEEPS, MATRIX(c), MATRIX(s), MATRIX(a))    \
+                       : rtcblas_##p##lasr(ONE_SWEEP, t->c.data, t->s.data, MATRIX(a));            \
+        if (t->layout.form == BATCHED)                                                             \
+            return t->many ? rtcblas_##p##lasr_sweeps_batched(MANY_SWEEPS, MATRIX(c), MATRIX(s),   \
+                                                              MATRIX(a), batch)                    \
+                           : rtcblas_##p##lasr_batched(ONE_SWEEP, t->c.data, t->s.data, MATRIX(a), \
+                                                       batch);                                     \
+        if (t->many)                                                                               \
+            return rtcblas_##p##lasr_sweeps_strided_batched(MANY_SWEEPS, MATRIX(c), t->c.stride,   \
+                                                            MATRIX(s), t->s.stride, MATRIX(a),     \
+                                                            t->a.stride, batch);                   \
+        return rtcblas_##p##lasr_strided_batched(ONE_SWEEP, t->c.data, t->c.stride, t->s.data,     \
+                                                 t->s.stride, MATRIX(a), t->a.stride, batch);      \
     }
 
 DEFINE_CALL(s)
@@ -80,7 +80,8 @@ struct problem problem_make(struct sweeps call, int identity_percent)
     for (int64_t item = 0; item < call.layout.batch; item++) {
         for (int64_t j = 0; j < call.k; j++)
             for (int64_t r = 0; r < rotations; r++) {
-                const double angle = random_integer(1, 100) > identity_percent ? 4 * random_unit() : 0;
+                const double angle =
+                    random_integer(1, 100) > identity_percent ? 4 * random_unit() : 0;
                 array_set(&problem.c, item, j * call.c.ld + r, cos(angle));
                 array_set(&problem.s, item, j * call.s.ld + r, sin(angle));
             }
@@ -114,7 +115,8 @@ void problem_finish(struct problem *problem, long double tolerance)
                 const long double got = array_take(&problem->a, item, real);
                 const bool same = got == wanted && !signbit(got) == !signbit(wanted);
                 if (!same && !(isnan(got) && isnan(wanted)) && !(fabsl(got - wanted) < tolerance))
-                    FAIL("item %td has %La at (%td, %td), not %La", item, got, i / width, j, wanted);
+                    FAIL("item %td has %La at (%td, %td), not %La", item, got, i / width, j,
+                         wanted);
             }
     array_finish(&problem->a);
     array_expect_unchanged(&problem->c);

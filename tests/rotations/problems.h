@@ -47,7 +47,8 @@ struct problem problem_make(struct sweeps call, int identity_percent);
 void problem_send(struct problem *problem);
 
 /* Compares A with its host copy, which the test has changed to what it expects, and checks that
- * nothing else was written. With no tolerance even the signs of zeros must match. Frees the data. */
+ * nothing else was written. With no tolerance even the signs of zeros must match. Frees the data.
+ */
 void problem_finish(struct problem *problem, long double tolerance);
 
 /* The rows or columns of the t-th rotation that a sweep applies, and its place in c and s. */

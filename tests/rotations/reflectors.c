@@ -3,18 +3,18 @@
 #include <complex.h>
 #include <math.h>
 
-#define DEFINE_CALL(p)                                                                           \
-    static rtcblas_status call_##p(const struct reflection *t)                                   \
-    {                                                                                            \
-        if (t->layout.form == PLAIN)                                                             \
-            return rtcblas_##p##larfg(handle, t->n, t->alpha.data, t->x.data, t->incx,           \
-                                      t->tau.data);                                              \
-        if (t->layout.form == BATCHED)                                                           \
-            return rtcblas_##p##larfg_batched(handle, t->n, t->alpha.data, t->x.data, t->incx,   \
-                                              t->tau.data, t->layout.batch);                     \
-        return rtcblas_##p##larfg_strided_batched(handle, t->n, t->alpha.data, t->alpha.stride,  \
-                                                  t->x.data, t->incx, t->x.stride, t->tau.data,  \
-                                                  t->tau.stride, t->layout.batch);               \
+#define DEFINE_CALL(p)                                                                          \
+    static rtcblas_status call_##p(const struct reflection *t)                                  \
+    {                                                                                           \
+        if (t->layout.form == PLAIN)                                                            \
+            return rtcblas_##p##larfg(handle, t->n, t->alpha.data, t->x.data, t->incx,          \
+                                      t->tau.data);                                             \
+        if (t->layout.form == BATCHED)                                                          \
+            return rtcblas_##p##larfg_batched(handle, t->n, t->alpha.data, t->x.data, t->incx,  \
+                                              t->tau.data, t->layout.batch);                    \
+        return rtcblas_##p##larfg_strided_batched(handle, t->n, t->alpha.data, t->alpha.stride, \
+                                                  t->x.data, t->incx, t->x.stride, t->tau.data, \
+                                                  t->tau.stride, t->layout.batch);              \
     }
 
 DEFINE_CALL(s)

@@ -388,7 +388,7 @@ void report_start_up(enum effort effort);
 /* costs.c: what a warm call takes, with its launch left out. */
 rtcblas_status measure_call_cost(const struct call *call, double *seconds);
 rtcblas_status measure_host_cost(rtcblas_handle handle, rtcblas_status (*call)(const void *context),
- const void *context, double *seconds);
+                                 const void *context, double *seconds);
 
 /* report.c */
 #define MOST_CASES 256

@@ -146,22 +146,15 @@ static rtcblas_status take_option(struct options *options, int option, char *val
 
 static rtcblas_status parse_command(int argc, char **argv, struct options *options)
 {
-    static const struct option known[] = {{"suite", required_argument, NULL, 's'},
-                                          {"case", required_argument, NULL, 'a'},
-                                          {"routine", required_argument, NULL, 'r'},
-                                          {"type", required_argument, NULL, 't'},
-                                          {"filter", required_argument, NULL, 'f'},
-                                          {"below", required_argument, NULL, 'b'},
-                                          {"csv", required_argument, NULL, 'c'},
-                                          {"quick", no_argument, NULL, 'q'},
-                                          {"once", no_argument, NULL, 'o'},
-                                          {"small", no_argument, NULL, 'm'},
-                                          {"terse", no_argument, NULL, 'e'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {"version", no_argument, NULL, 'v'},
-                                          {"fused", no_argument, NULL, 'u'},
-                                          {"zhetrd", no_argument, NULL, 'z'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option known[] = {
+        {"suite", required_argument, NULL, 's'},   {"case", required_argument, NULL, 'a'},
+        {"routine", required_argument, NULL, 'r'}, {"type", required_argument, NULL, 't'},
+        {"filter", required_argument, NULL, 'f'},  {"below", required_argument, NULL, 'b'},
+        {"csv", required_argument, NULL, 'c'},     {"quick", no_argument, NULL, 'q'},
+        {"once", no_argument, NULL, 'o'},          {"small", no_argument, NULL, 'm'},
+        {"terse", no_argument, NULL, 'e'},         {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},       {"fused", no_argument, NULL, 'u'},
+        {"zhetrd", no_argument, NULL, 'z'},        {NULL, 0, NULL, 0}};
     const char *csv = NULL;
     for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         if (option == 'c')
@@ -181,7 +174,11 @@ int main(int argc, char **argv)
 {
     static struct options options;
     if (parse_command(argc, argv, &options) == rtcblas_status_success)
-        return (options.fused ? report_fused : options.zhetrd ? report_zhetrd : report)(&options) ? EXIT_SUCCESS : EXIT_FAILURE;
+        return (options.fused    ? report_fused
+                : options.zhetrd ? report_zhetrd
+                                 : report)(&options)
+                   ? EXIT_SUCCESS
+                   : EXIT_FAILURE;
     fprintf(stderr, "rtc-bench: %s\n", take_reason());
     return EXIT_USAGE;
 }

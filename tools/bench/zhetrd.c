@@ -27,9 +27,10 @@ struct contest {
 };
 
 /* Calls the peer's function `name`, whose parameters are `types`. */
-#define SOLVER(c, name, types, ...)                         \
-    (find_function((c)->peer.symbols, name)                 \
-         ? library_status(&(c)->peer, ((int(*) types)find_function((c)->peer.symbols, name))(__VA_ARGS__)) \
+#define SOLVER(c, name, types, ...)                                                            \
+    (find_function((c)->peer.symbols, name)                                                    \
+         ? library_status(&(c)->peer,                                                          \
+                          ((int(*) types)find_function((c)->peer.symbols, name))(__VA_ARGS__)) \
          : fail(not_implemented, "the peer has no %s", name))
 
 static rtcblas_status run_peer(const struct contest *c)
@@ -153,9 +154,22 @@ static rtcblas_status time_order(struct contest *c, rtcblas_handle handle, int n
 
 static rtcblas_status open_peer(struct contest *c, rtcblas_backend backend)
 {
-    static const struct library peers[] = {
-        {"cuSOLVER", VENDOR, rtcblas_backend_cuda, {"libcusolver.so.12", "libcusolver.so.11"}, "CUDA_HOME", "/usr/local/cuda", .create = "cusolverDnCreate", .destroy = "cusolverDnDestroy", .unsupported = -1},
-        {"OpenBLAS", FORTRAN, rtcblas_backend_cpu, {"libopenblas.so.0"}, "OPENBLAS_ROOT", "/opt/OpenBLAS", .unsupported = -1}};
+    static const struct library peers[] = {{"cuSOLVER",
+                                            VENDOR,
+                                            rtcblas_backend_cuda,
+                                            {"libcusolver.so.12", "libcusolver.so.11"},
+                                            "CUDA_HOME",
+                                            "/usr/local/cuda",
+                                            .create = "cusolverDnCreate",
+                                            .destroy = "cusolverDnDestroy",
+                                            .unsupported = -1},
+                                           {"OpenBLAS",
+                                            FORTRAN,
+                                            rtcblas_backend_cpu,
+                                            {"libopenblas.so.0"},
+                                            "OPENBLAS_ROOT",
+                                            "/opt/OpenBLAS",
+                                            .unsupported = -1}};
     for (size_t i = 0; i < COUNT(peers); i++)
         if (peers[i].backend == backend) {
             c->peer = peers[i];

@@ -1,0 +1,2 @@
+/* The name that this header had before ROCm 5.2. */
+#include "rocblas/rocblas.h"

@@ -1,0 +1,2 @@
+/* rtcblas in rocBLAS's place. */
+#include "../rtcblas-rocblas/rocblas/rocblas.h"
