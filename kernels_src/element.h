@@ -152,6 +152,24 @@ RTC_FN element_t load_element(const element_t *from, int aligned)
     return pack.elements[0];
 }
 
+/* The same, for a matrix that is too large to stay in the caches. */
+RTC_FN element_t stream_element(const element_t *from, int aligned)
+{
+    pack_t pack;
+    if (RTC_WIDTH == 2 && !aligned)
+        return *from;
+    RTC_EXPECT_ALIGNED(from, sizeof(element_t));
+    if (RTC_WIDTH == 1) {
+        const element_t element = {{RTC_LOAD_ONCE(from->part)}};
+        return element;
+    }
+    if (sizeof(element_t) == RTC_PACK_BYTES)
+        pack.bits = RTC_LOAD_ONCE((const rtc_b128 *)from);
+    else
+        pack.low_bits = RTC_LOAD_ONCE((const rtc_u64 *)from);
+    return pack.elements[0];
+}
+
 RTC_FN void store_element(element_t *to, element_t value, int aligned)
 {
     pack_t pack;

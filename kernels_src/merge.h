@@ -13,6 +13,9 @@ typedef RTC_PARTIAL partial_t;
 typedef state_t partial_t;
 #endif
 
+#define RTC_SMALL_PARTIAL 48 /* bytes */
+#define RTC_WIDEST_WAVE 64
+
 #define RTC_WORDS(type) ((int)((sizeof(type) + 3) / 4))
 
 /* What lane ^ mask has. Whole teams must call it. */
@@ -38,21 +41,61 @@ RTC_FN partial_t merge_lanes(partial_t partial, rtc_u32 lane_bits)
     return partial;
 }
 
-/* Merges over the block; thread 0 gets the result. */
+/* Merges over the block; thread 0 gets the result. Leaving all merges to one wave is far less work,
+ * but needs shared memory for every lane, so large partial results are first merged by teams. */
 RTC_FN partial_t merge_block(partial_t partial)
 {
-    RTC_SHARED partial_t of_team[1U << (RTC_GPU_BLOCK_BITS - RTC_TEAM_BITS)];
-    const rtc_u32 team_bits = RTC_GPU_BLOCK_BITS - RTC_TEAM_BITS, widest_wave = 64;
+    enum {
+        FOLD_BITS = sizeof(partial_t) <= RTC_SMALL_PARTIAL ? 0 : RTC_TEAM_BITS,
+        LEFT = 1 << (RTC_GPU_BLOCK_BITS - FOLD_BITS),
+        LANE_BITS = FOLD_BITS ? RTC_GPU_BLOCK_BITS - FOLD_BITS : RTC_TEAM_BITS,
+        EACH = LEFT >> LANE_BITS
+    };
+    RTC_SHARED partial_t left[RTC_BLOCK == 1 ? 1 : LEFT];
     if (RTC_BLOCK == 1)
         return partial;
-    partial = merge_lanes(partial, RTC_TEAM_BITS);
+    partial = merge_lanes(partial, FOLD_BITS);
     block_barrier(); /* the previous call may still be reading */
-    if (RTC_THREAD % (1U << RTC_TEAM_BITS) == 0)
-        of_team[RTC_THREAD >> RTC_TEAM_BITS] = partial;
+    if (RTC_THREAD % (1U << FOLD_BITS) == 0)
+        left[RTC_THREAD >> FOLD_BITS] = partial;
     block_barrier();
-    if (RTC_THREAD < widest_wave)
-        partial = merge_lanes(of_team[RTC_THREAD % (1U << team_bits)], team_bits);
-    return partial;
+    if (RTC_THREAD >= RTC_WIDEST_WAVE)
+        return partial;
+    partial_t own[EACH];
+    RTC_UNROLL
+    for (int k = 0; k < EACH; k++)
+        own[k] = left[RTC_THREAD % (1U << LANE_BITS) + (k << LANE_BITS)];
+    RTC_UNROLL
+    for (int k = EACH - 1; k > 0; k--) /* as a tree, whose branches overlap in time */
+        own[(k - 1) / 2] = merge(own[(k - 1) / 2], own[k]);
+    return merge_lanes(own[0], LANE_BITS);
+}
+
+/* Merges `count` partial results in memory. Few are not worth a barrier. */
+RTC_FN partial_t merge_array(const partial_t *partials, rtc_u32 count)
+{
+    enum {
+        HELD = sizeof(partial_t) <= RTC_SMALL_PARTIAL ? 3 : 1
+    };
+    const int is_few = RTC_BLOCK > 1 && count <= HELD << RTC_TEAM_BITS;
+    const rtc_u32 lanes = is_few ? 1U << RTC_TEAM_BITS : RTC_BLOCK;
+    partial_t held[HELD];
+    RTC_UNROLL
+    for (rtc_u32 k = 0; k < HELD; k++) {
+        held[k] = empty();
+        if (RTC_THREAD + k * lanes < count)
+            held[k] = partials[RTC_THREAD + k * lanes];
+    }
+    if (is_few && RTC_THREAD >= RTC_WIDEST_WAVE)
+        return held[0];
+    RTC_UNROLL
+    for (rtc_u32 k = 1; k < HELD; k++)
+        if (k * lanes < count)
+            held[0] = merge(held[0], held[k]);
+    RTC_NO_UNROLL
+    for (rtc_u32 part = RTC_THREAD + HELD * lanes; part < count; part += lanes)
+        held[0] = merge(held[0], partials[part]);
+    return is_few ? merge_lanes(held[0], RTC_TEAM_BITS) : merge_block(held[0]);
 }
 
 /* Each block of an item leaves its partial result in scratch and takes a ticket. Returns whether
@@ -68,9 +111,6 @@ RTC_FN int merge_parts(rtc_u64 all_partials, rtc_u64 tickets, rtc_i64 item, part
     block_barrier();
     if (!is_last)
         return 0;
-    *partial = empty();
-    for (rtc_u32 part = RTC_THREAD; part < RTC_GRID_X; part += RTC_BLOCK)
-        *partial = merge(*partial, partials[part]);
-    *partial = merge_block(*partial);
+    *partial = merge_array(partials, RTC_GRID_X);
     return 1;
 }

@@ -13,6 +13,7 @@
 #define RTC_UNROLL _Pragma("GCC unroll 32")
 #define RTC_NO_UNROLL
 #define RTC_UNROLL_STEP
+#define RTC_UNROLL_CHAIN RTC_UNROLL
 #define RTC_BLOCK_BITS (RTC_CPU_WAVE ? RTC_GPU_BLOCK_BITS : 0)
 #define RTC_RUN (RTC_CPU_WAVE ? 1 : RTC_SERIAL_RUN)
 
@@ -40,6 +41,7 @@ static __thread const struct rtc_cpu_lane *rtc_here;
 #define fmaf __builtin_fmaf
 #define frexp __builtin_frexp
 #define ldexp __builtin_ldexp
+#define rsqrtf(x) (1 / __builtin_sqrtf(x))
 #define sqrt __builtin_sqrt
 
 typedef rtc_u32 rtc_b128 __attribute__((vector_size(16)));
@@ -119,11 +121,14 @@ RTC_FN void keep_least(rtc_u64 *least, rtc_u64 value)
 #define RTC_GRID_X ((rtc_u32)gridDim.x)
 #define RTC_GRID_Y ((rtc_u32)gridDim.y)
 
-/* LLVM 15 would unroll a step in part before it knows the count, and then keep packs in memory. */
+/* LLVM 15 would unroll a step in part before it knows the count, and then keep packs in memory. In
+ * a long chain of dependent steps, LLVM would load so far ahead that it runs out of registers. */
 #if defined(RTC_BACKEND_HIP)
 #define RTC_UNROLL_STEP _Pragma("clang loop unroll(full)")
+#define RTC_UNROLL_CHAIN _Pragma("unroll 8")
 #else
 #define RTC_UNROLL_STEP RTC_UNROLL
+#define RTC_UNROLL_CHAIN RTC_UNROLL
 #endif
 
 /* `blocks` is how many should fit on a multiprocessor, or 0 for no opinion. Left alone, NVIDIA's
@@ -389,6 +394,23 @@ RTC_FN void keep_load_in_branch(void)
 #endif
 }
 
+/* Keeps a seldom taken branch from being turned into selections, which always take their time. */
+RTC_FN void keep_branch(void)
+{
+#if !defined(RTC_BACKEND_CPU)
+    asm volatile("");
+#endif
+}
+
+/* NVIDIA's compiler would put off each conditional load until its result is used, and so wait for
+ * them one by one. The whole team must call it. */
+RTC_FN void keep_loads_together(void)
+{
+#if defined(RTC_BACKEND_CUDA)
+    __syncwarp();
+#endif
+}
+
 RTC_FN rtc_u64 high_product(rtc_u64 a, rtc_u64 b)
 {
 #if defined(RTC_BACKEND_CUDA)
@@ -409,6 +431,15 @@ RTC_FN void store_wide(void *to, rtc_b128 bits)
     *(rtc_b128 *)to = bits;
 #endif
 }
+
+/* Loads what will not be wanted again soon, and so should be the first to leave the caches. */
+#if defined(RTC_BACKEND_CUDA)
+#define RTC_LOAD_ONCE(from) __ldcs(from)
+#elif defined(RTC_BACKEND_HIP)
+#define RTC_LOAD_ONCE(from) __builtin_nontemporal_load(from)
+#else
+#define RTC_LOAD_ONCE(from) (*(from))
+#endif
 
 /* A hint that the memory will be wanted soon. */
 RTC_FN void prefetch(const void *address)

@@ -3,7 +3,8 @@
 /* b / d is b turn / size. For a complex d this is Smith's method, on d times `scale`. */
 typedef struct {
     number_t turn;
-    real_t size, reciprocal, scale;
+    real_t size, scale;
+    real_t reciprocal[2]; /* of the size, to twice the precision */
 } denominator_t;
 
 /* A power of two that brings a complex number's larger part well inside the range. */
@@ -18,7 +19,7 @@ RTC_FN real_t safe_scale(number_t z)
 
 RTC_FN denominator_t as_denominator(number_t d)
 {
-    denominator_t by = {{{1}}, d.part[0], 0, 1};
+    denominator_t by = {{{1}}, d.part[0], 1, {0, 0}};
     if (RTC_WIDTH == 2) {
         by.scale = safe_scale(d);
         const real_t real = d.part[0] * by.scale, imag = d.part[RTC_IMAG] * by.scale;
@@ -29,7 +30,8 @@ RTC_FN denominator_t as_denominator(number_t d)
         by.turn.part[0] = is_steep ? ratio : 1;
         by.turn.part[RTC_IMAG] = is_steep ? -1 : -ratio;
     }
-    by.reciprocal = 1 / by.size;
+    by.reciprocal[0] = 1 / by.size;
+    by.reciprocal[1] = mad(-by.size, by.reciprocal[0], 1) * by.reciprocal[0];
     return by;
 }
 
@@ -49,16 +51,14 @@ RTC_FN number_t quotient(number_t b, denominator_t by)
     return b;
 }
 
-/* The last steps of a correctly rounded division, which are all that need the numerator. Away from
- * the ends of the range this equals `quotient`; the caller must check that it did. */
+/* Away from the ends of the range, this nearly always rounds as `quotient` does. The caller must
+ * check that it did. */
 RTC_FN number_t quick_quotient(number_t b, denominator_t by)
 {
     if (RTC_WIDTH == 2)
         b = scaled(by.turn, b);
     RTC_UNROLL
-    for (int k = 0; k < RTC_WIDTH; k++) {
-        const real_t estimate = b.part[k] * by.reciprocal;
-        b.part[k] = mad(mad(-by.size, estimate, b.part[k]), by.reciprocal, estimate);
-    }
+    for (int k = 0; k < RTC_WIDTH; k++)
+        b.part[k] = mad(b.part[k], by.reciprocal[0], b.part[k] * by.reciprocal[1]);
     return b;
 }

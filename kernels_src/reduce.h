@@ -1,7 +1,7 @@
 /* Reduces each item to one result in one launch. Beside what walk.h and merge.h need, the routine
  * provides result_t and
  *
- *     result_t finish(state_t state, rtc_u32 result_bytes) */
+ *     result_t finish(state_t state, const struct rtc_reduce_args *args) */
 
 typedef char partial_fits_its_scratch[sizeof(state_t) <= RTC_PARTIAL_BYTES ? 1 : -1];
 
@@ -34,7 +34,7 @@ RTC_FN void deliver(const struct rtc_reduce_args *args, rtc_i64 item, state_t st
         rtc_u16 half;
         result_t value;
     } result = {{0}};
-    result.value = finish(state, args->result_bytes);
+    result.value = finish(state, args);
     RTC_UNROLL
     for (int i = 0; i < RTC_WORDS(result_t); i++) {
         if (i > 0 && 4U * i >= args->result_bytes)

@@ -9,7 +9,7 @@
  * The exponent moves in steps of eight, so that lanes seldom rescale and mostly agree. */
 typedef struct {
     sum_t sum;
-    int exponent;
+    int exponent, spare; /* padding would be shuffled byte by byte */
 } squares_t;
 
 #define RTC_BIAS 16.0
@@ -22,7 +22,7 @@ RTC_FN double from_exponent_field(int field)
 
 RTC_FN squares_t squares_empty(void)
 {
-    const squares_t squares = {{{RTC_BIAS, 0.0}}, 1};
+    const squares_t squares = {{{RTC_BIAS, 0.0}}, 1, 0};
     return squares;
 }
 
@@ -35,17 +35,22 @@ RTC_FN squares_t squares_rescaled(squares_t squares, int exponent)
     return squares;
 }
 
+/* With no branch, since a chain of these is most of a short call's time. */
 RTC_FN squares_t squares_merge(squares_t a, squares_t b)
 {
-    if (a.exponent != b.exponent) {
-        squares_t larger = a, smaller = b;
-        if (b.exponent > a.exponent)
-            larger = b, smaller = a;
-        a = larger;
-        b = squares_rescaled(smaller, larger.exponent);
+    const int swaps = b.exponent > a.exponent;
+    const int apart = swaps ? b.exponent - a.exponent : a.exponent - b.exponent;
+    const double factor = from_exponent_field(1023 - 2 * apart);
+    squares_t larger = {{{0}}, swaps ? b.exponent : a.exponent, 0};
+    sum_t smaller;
+    RTC_UNROLL
+    for (int p = 0; p < 2; p++) {
+        larger.sum.part[p] = swaps ? b.sum.part[p] : a.sum.part[p];
+        smaller.part[p] = swaps ? a.sum.part[p] : b.sum.part[p];
     }
-    a.sum = sum_add_pair(a.sum, b.sum.part[0] - RTC_BIAS, b.sum.part[1]);
-    return a;
+    larger.sum =
+        sum_add_pair(larger.sum, (smaller.part[0] - RTC_BIAS) * factor, smaller.part[1] * factor);
+    return larger;
 }
 
 RTC_FN sum_t add_small_square(sum_t sum, double x)
@@ -81,9 +86,11 @@ RTC_FN stored_t squares_root(squares_t squares)
     const sum_t total = sum_add(sum_of(high), squares.sum.part[1]);
     if (total.part[0] == 0.0)
         return 0.0;
-    const double root = sqrt(total.part[0]);
-    const double corrected =
-        root + (fma(-root, root, total.part[0]) + total.part[1]) / (root + root);
+    /* Two steps of Newton's method from a float's root; the sum is at least 2^-104. */
+    const double seed = rsqrtf((float)total.part[0]), rough = total.part[0] * seed;
+    const double error = fma(-0.5 * seed, rough, 0.5);
+    const double root = fma(rough, error, rough), slope = fma(0.5 * seed, error, 0.5 * seed);
+    const double corrected = fma(fma(-root, root, total.part[0]) + total.part[1], slope, root);
     return corrected * from_exponent_field(squares.exponent);
 }
 

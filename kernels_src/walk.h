@@ -14,7 +14,10 @@
  *     RTC_IS_CONTIGUOUS(args)    whether all are 1, or a fixed -1
  *     RTC_IS_READ(state, j), RTC_IS_WRITTEN(state, j)
  *     RTC_HELD                   the most elements of one vector that a lane takes in a round
- *     RTC_ROUND(args, lanes)     how many an item's lanes take between them */
+ *     RTC_ROUND(args, lanes)     how many an item's lanes take between them
+ *
+ * With RTC_IGNORES_ZEROS, nothing is written and zeros change no state. A lane then takes all its
+ * packs in one step, with zeros for those past the end, and no `index`. */
 
 typedef struct {
     element_t *at[RTC_VECTORS];
@@ -26,6 +29,8 @@ typedef struct {
     int in_packs, head, lead;
     rtc_i64 packs;
 } walk_t;
+
+#define RTC_IN_PACK(j, k) (RTC_FIXED_INC(j) < 0 ? RTC_PACK - 1 - (k) : (k))
 
 /* The lowest address of vector j's pack that starts at element i. */
 RTC_FN element_t *pack_address(const walk_t *w, int j, rtc_i64 i)
@@ -94,6 +99,17 @@ RTC_FN void walk_packs(const walk_t *w, state_t *state, rtc_i64 first)
                 packs[d][j].bits = load_pack(pack_address(w, j, w->head + p * RTC_PACK)).bits;
         }
     }
+#if RTC_IGNORES_ZEROS
+    element_t held[RTC_VECTORS][RTC_DEPTH * RTC_PACK], *v[RTC_VECTORS];
+    RTC_UNROLL
+    for (int j = 0; j < RTC_VECTORS; j++) {
+        v[j] = held[j];
+        RTC_UNROLL
+        for (int k = 0; k < RTC_DEPTH * RTC_PACK; k++)
+            held[j][k] = packs[k / RTC_PACK][j].elements[RTC_IN_PACK(j, k % RTC_PACK)];
+    }
+    step(state, v, RTC_DEPTH * RTC_PACK, 0);
+#else
     RTC_UNROLL
     for (rtc_u32 d = 0; d < RTC_DEPTH; d++) {
         const rtc_i64 p = first + w->lane + d * w->lanes, index = w->head + p * RTC_PACK;
@@ -104,18 +120,19 @@ RTC_FN void walk_packs(const walk_t *w, state_t *state, rtc_i64 first)
         for (int j = 0; j < RTC_VECTORS; j++) {
             RTC_UNROLL
             for (int k = 0; k < RTC_PACK; k++)
-                held[j][k] = packs[d][j].elements[RTC_FIXED_INC(j) < 0 ? RTC_PACK - 1 - k : k];
+                held[j][k] = packs[d][j].elements[RTC_IN_PACK(j, k)];
         }
         walk_held(held, state, index, RTC_PACK);
         RTC_UNROLL
         for (int j = RTC_VECTORS - 1; j >= 0; j--) {
             RTC_UNROLL
             for (int k = 0; k < RTC_PACK; k++)
-                packs[d][j].elements[RTC_FIXED_INC(j) < 0 ? RTC_PACK - 1 - k : k] = held[j][k];
+                packs[d][j].elements[RTC_IN_PACK(j, k)] = held[j][k];
             if (RTC_IS_WRITTEN(state, j))
                 store_pack(pack_address(w, j, index), packs[d][j]);
         }
     }
+#endif
 }
 
 /* The same for the round that starts at element `first`. Neighbouring lanes take neighbouring

@@ -11,7 +11,8 @@ typedef enum rtcblas_convention {
     rtcblas_convention_none = 0,
     rtcblas_convention_nrm2_forward = 1, /* nrm2 with incx <= 0 gives 0 */
     rtcblas_convention_rotg_swaps = 2,   /* complex rotg with a = 0 gives c = 0, s = 1 and r = b */
-    rtcblas_convention_index32 = 4       /* amax and amin store int32_t results */
+    rtcblas_convention_index32 = 4,      /* amax and amin store int32_t results */
+    rtcblas_convention_index_from_zero = 8 /* and count elements from 0 */
 } rtcblas_convention;
 
 /* `conventions` is a sum of the values above. A handle starts with none. */

@@ -16,8 +16,11 @@ struct rtc_product_args {
     rtc_u32 lacks_a;    /* whether A or x is null, so that alpha must be taken for 0 */
 };
 
-/* How many terms of its sum a lane of gemv has in flight. */
+#define RTC_GEMV_BLOCKS 3 /* on a multiprocessor */
+/* How many terms of its sum a lane has in flight. */
 #define RTC_GEMV_TERMS(element_bytes) ((element_bytes) == 16 ? 4 : (element_bytes) == 8 ? 8 : 16)
+/* Going down a column, it loads narrow numbers this many bytes at a time if it can. */
+#define RTC_GEMV_SPAN_BYTES 8
 /* The outputs that a block takes in the serial geometry. */
 #define RTC_GEMV_SERIAL_OUTPUTS(transposed) ((transposed) ? 8 : RTC_SERIAL_RUN)
 
@@ -29,22 +32,24 @@ struct rtc_gemv_args {
     struct rtc_divisor shares_per_item;
     rtc_u32 lane_bits; /* how many lanes of a block share a sum */
     rtc_u32 transposed;
+    rtc_u32 in_spans; /* whether the sizes and increments allow it */
+    rtc_u32 streams;  /* whether A should pass the caches by */
 };
 
-/* The columns that a team of symv takes at a time, the widest tile, and how many elements of x a
- * block can hold for all its items. */
-#define RTC_SYMV_COLUMNS(element_bytes) (64 / (element_bytes))
-#define RTC_SYMV_MOST_TILE(element_bytes) ((element_bytes) == 16 ? 128 : 256)
-#define RTC_SYMV_MOST_HELD(element_bytes) (4 * RTC_SYMV_MOST_TILE(element_bytes))
+#define RTC_SYMV_TILE_BITS(serial) ((serial) ? 8 : 7)
+/* Where blocks take whole rows, so many neighbouring threads take neighbouring ones. */
+#define RTC_SYMV_NEIGHBOUR_BITS 2
+#define RTC_SYMV_ROW_BLOCKS 4 /* on a multiprocessor */
 
 struct rtc_symv_args {
     struct rtc_product_args product;
     rtc_i64 lda;
-    rtc_u64 tiles;                                 /* of the whole batch */
-    struct rtc_divisor tiles_per_item, fold_tiles; /* the second is `bands` + 1 */
-    int n, bands;                                  /* a band is the rows or columns of one tile */
-    rtc_u32 tile_bits, lane_bits;                  /* its width, and the lanes that share it */
-    rtc_u32 upper, transposed, unit;               /* the last two for trmv */
+    rtc_u64 shares; /* tiles or rows, of the whole batch */
+    struct rtc_divisor shares_per_item;
+    struct rtc_divisor fold_tiles;   /* `bands` + 1 */
+    int n, bands;                    /* a band is the rows or columns of one tile */
+    rtc_u32 block_rows, lane_bits;   /* the rows that a block takes, and the lanes that share one */
+    rtc_u32 upper, transposed, unit; /* the last two for trmv */
 };
 
 #endif

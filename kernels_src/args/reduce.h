@@ -19,7 +19,8 @@ struct rtc_reduce_args {
      * followed by one for the whole launch. The counters are zero before and after. */
     rtc_u64 partials, tickets;
     rtc_u64 receipt, serial; /* if not null, where to post `serial` once the scratch is free */
-    rtc_u32 result_bytes, to_mailbox;
+    rtc_u32 result_bytes;
+    rtc_u16 to_mailbox, first_index;
 };
 
 #endif

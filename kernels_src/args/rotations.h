@@ -10,11 +10,12 @@
 #include "../abi.h"
 #endif
 
-#define RTC_TILE_BITS 14       /* a block's tile has 2^14 bytes */
-#define RTC_CHUNK_BITS 3       /* a thread rotates 2^3 positions in its registers */
-#define RTC_MOST_SWEEPS 32     /* in one pass over the matrix */
-#define RTC_SERIAL_STRIP 512   /* bytes across the lines that a CPU takes together */
-#define RTC_SERIAL_COLUMN 4096 /* the same, where it rotates columns in place */
+#define RTC_TILE_BITS 14         /* a block's tile has 2^14 bytes */
+#define RTC_CHUNK_BITS 3         /* a thread rotates 2^3 positions in its registers */
+#define RTC_MOST_SWEEPS 32       /* in one pass over the matrix */
+#define RTC_MOST_STAGE_SWEEPS 16 /* and in one stage of its pipeline */
+#define RTC_SERIAL_STRIP 512     /* bytes across the lines that a CPU takes together */
+#define RTC_SERIAL_COLUMN 4096   /* the same, where it rotates columns in place */
 
 struct rtc_rotations_args {
     struct rtc_operand a, c, s;       /* at position 0 and rotation 0 */

@@ -7,7 +7,8 @@
 #include "divisor.h"
 #endif
 
-#define RTC_TRSV_PANEL_ROWS(element_bytes) ((element_bytes) == 16 ? 64 : 128)
+#define RTC_TRSV_PANEL_ROWS 128
+#define RTC_TRSV_BLOCKS(element_bytes) ((element_bytes) == 16 ? 1 : 2) /* on a multiprocessor */
 
 struct rtc_trsv_args {
     struct rtc_operand a, x;

@@ -23,7 +23,7 @@ typedef struct {
 #define RTC_ROUND(args, lanes) ((lanes) << (args)->gather_bits)
 
 /* The most elements whose terms are gathered before they are added. */
-#define RTC_STEP (RTC_RUN > 1 ? RTC_SERIAL_STEP : RTC_PACK)
+#define RTC_STEP (RTC_RUN > 1 ? RTC_SERIAL_STEP : RTC_IGNORES_ZEROS ? RTC_HELD : RTC_PACK)
 
 RTC_FN void place_vector(const walk_args_t *args, int operand, rtc_i64 item, element_t **at,
                          rtc_i64 *inc)

@@ -7,6 +7,8 @@
 #if RTC_RUN == 1
 
 #define RTC_TILE_REALS ((1 << RTC_TILE_BITS) / RTC_REAL_BYTES)
+#define RTC_TILE_SLOTS (RTC_TILE_REALS + RTC_BLOCK) /* with the spare elements */
+#define RTC_SHARE (RTC_TILE_REALS >> RTC_GPU_BLOCK_BITS)
 #define RTC_CHUNK (1 << RTC_CHUNK_BITS)
 
 /* In shared memory, the reals from one position to the next. One spare element puts the positions
@@ -56,7 +58,11 @@ RTC_FN bounds_t find_bounds(const struct rtc_rotations_args *args, const share_t
                             rtc_i64 first, rtc_i64 end)
 {
     const int positions = 1 << args->position_bits;
-    const int low = clamped(-first, positions), high = clamped(end - first, positions);
+    int low = 0, high = positions;
+    if (first < 0 || end - first < positions) {
+        low = clamped(-first, positions), high = clamped(end - first, positions);
+        keep_branch();
+    }
     bounds_t bounds;
     bounds.from = (rtc_u32)(args->is_left ? share->column : share->column - low);
     if (args->is_left)

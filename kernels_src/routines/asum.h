@@ -5,7 +5,7 @@ typedef scalar_t result_t;
 
 #define empty() sum_of(0)
 #define merge sum_merge
-#define finish(state, result_bytes) sum_round(state)
+#define finish(state, args) sum_round(state)
 
 RTC_FN void step(state_t *state, element_t *const v[], int count, rtc_i64 index)
 {

@@ -28,7 +28,7 @@ RTC_FN state_t merge(state_t a, state_t b)
     return a;
 }
 
-RTC_FN result_t finish(state_t state, rtc_u32 result_bytes)
+RTC_FN result_t finish(state_t state, const struct rtc_reduce_args *args)
 {
     result_t result;
     RTC_UNROLL

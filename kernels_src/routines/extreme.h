@@ -105,10 +105,10 @@ RTC_FN void step(state_t *state, element_t *const v[], int count, rtc_i64 index)
             *state = merge(*state, candidate(v[0][k], index + k));
 }
 
-RTC_FN result_t finish(state_t state, rtc_u32 result_bytes)
+RTC_FN result_t finish(state_t state, const struct rtc_reduce_args *args)
 {
-    result_t result = {state.index + 1};
-    if (result_bytes == sizeof result.narrow)
+    result_t result = {state.index + args->first_index};
+    if (args->result_bytes == sizeof result.narrow)
         result.narrow = (int)result.wide;
     return result;
 }

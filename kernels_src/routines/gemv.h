@@ -11,7 +11,7 @@
 
 /* The terms `first`, first + lanes and so on, in rounds that the grid's rows take in turn. */
 RTC_FN number_t sum_terms(const struct rtc_gemv_args *args, const element_t *a, const element_t *x,
-                          rtc_u32 lane, int aligned)
+                          rtc_u32 lane, int aligned, int streams)
 {
     const rtc_u32 round = RTC_TERMS << args->lane_bits, lanes = 1U << args->lane_bits;
     number_t sum = zero_number();
@@ -26,7 +26,7 @@ RTC_FN number_t sum_terms(const struct rtc_gemv_args *args, const element_t *a, 
         for (rtc_u32 k = 0; k < RTC_TERMS; k++, a_at += apart * args->term_step) {
             a_held[k] = zero_element();
             if (k < count)
-                a_held[k] = load_element(a_at, aligned);
+                a_held[k] = streams ? stream_element(a_at, aligned) : load_element(a_at, aligned);
         }
         RTC_UNROLL
         for (rtc_u32 k = 0; k < RTC_TERMS; k++, x_at += apart * args->product.incx) {
@@ -42,40 +42,87 @@ RTC_FN number_t sum_terms(const struct rtc_gemv_args *args, const element_t *a, 
     return sum;
 }
 
+#if RTC_WIDTH * RTC_REAL_BYTES < RTC_GEMV_SPAN_BYTES
+#define RTC_SPAN (RTC_GEMV_SPAN_BYTES / RTC_REAL_BYTES)
+#define RTC_SPANS RTC_GEMV_TERMS(RTC_GEMV_SPAN_BYTES)
+
+RTC_FN real_t part_of_span(rtc_u64 span, int k)
+{
+#if RTC_REAL_BYTES == 2
+    return widen((rtc_u16)(span >> 16 * k));
+#else
+    return f32_from_bits((rtc_u32)(span >> 32 * k));
+#endif
+}
+
+/* The same for a column and an x that consist of whole, aligned spans. */
+RTC_FN number_t sum_spans(const struct rtc_gemv_args *args, const rtc_u64 *a, const rtc_u64 *x,
+                          rtc_u32 lane)
+{
+    const rtc_u32 round = RTC_SPANS << args->lane_bits;
+    const rtc_i64 spans = (rtc_i64)((rtc_u64)args->terms / RTC_SPAN);
+    number_t sum = zero_number();
+    RTC_NO_UNROLL
+    for (rtc_i64 first = RTC_BLOCK_Y * round + lane; first < spans; first += RTC_GRID_Y * round) {
+        const rtc_u32 left = spans - first < round ? (rtc_u32)(spans - first) : round;
+        const rtc_u32 apart = recomputed(1U << args->lane_bits);
+        rtc_u64 a_held[RTC_SPANS], x_held[RTC_SPANS];
+        RTC_UNROLL
+        for (rtc_u32 k = 0; k < RTC_SPANS; k++) {
+            a_held[k] = x_held[k] = 0;
+            if (k * apart < left)
+                a_held[k] = (a + first)[k * apart], x_held[k] = (x + first)[k * apart];
+        }
+        RTC_UNROLL
+        for (int k = 0; k < RTC_SPANS * RTC_SPAN; k++)
+            sum.part[0] = mad(part_of_span(a_held[k / RTC_SPAN], k % RTC_SPAN),
+                              part_of_span(x_held[k / RTC_SPAN], k % RTC_SPAN), sum.part[0]);
+    }
+    return sum;
+}
+#endif
+
 RTC_FN number_t lane_sum(const struct rtc_gemv_args *args, rtc_i64 item, rtc_i64 output,
-                         rtc_u32 lane)
+                         rtc_u32 lane, int is_brief)
 {
     const struct rtc_product_args *product = &args->product;
     const element_t *a = item_elements(product->a, product->indirect, item);
     const element_t *x = item_elements(product->x, product->indirect, item);
+#if defined(RTC_SPAN)
+    if (args->in_spans && ((rtc_u64)a | (rtc_u64)x) % RTC_GEMV_SPAN_BYTES == 0)
+        return sum_spans(args, (const rtc_u64 *)(a + output * args->output_step),
+                         (const rtc_u64 *)x, lane);
+#endif
     a += output * args->output_step;
-    return are_elements_aligned((rtc_u64)a | (rtc_u64)x) ? sum_terms(args, a, x, lane, 1)
-                                                         : sum_terms(args, a, x, lane, 0);
+    if (RTC_WIDTH == 2 && !are_elements_aligned((rtc_u64)a | (rtc_u64)x))
+        return sum_terms(args, a, x, lane, 0, 0);
+    return !is_brief && args->streams ? sum_terms(args, a, x, lane, RTC_WIDTH == 2, 1)
+                                      : sum_terms(args, a, x, lane, RTC_WIDTH == 2, 0);
 }
 
-RTC_KERNEL(main, struct rtc_gemv_args, 4)
+RTC_FN void multiply(const struct rtc_gemv_args *args, int is_brief)
 {
     RTC_SHARED int is_last;
-    const struct rtc_product_args *product = &args.product;
-    const rtc_u32 output_bits = RTC_BLOCK_BITS - args.lane_bits, lanes = 1U << args.lane_bits;
-    const rtc_u32 low = args.transposed ? 0 : output_bits, high = low + args.lane_bits;
+    const struct rtc_product_args *product = &args->product;
+    const rtc_u32 output_bits = RTC_BLOCK_BITS - args->lane_bits, lanes = 1U << args->lane_bits;
+    const rtc_u32 low = args->transposed ? 0 : output_bits, high = low + args->lane_bits;
     const rtc_u32 lane = RTC_THREAD >> low & (lanes - 1);
-    const rtc_u32 place = args.transposed ? RTC_THREAD >> high : RTC_THREAD & ((1U << low) - 1);
+    const rtc_u32 place = args->transposed ? RTC_THREAD >> high : RTC_THREAD & ((1U << low) - 1);
 
     RTC_NO_UNROLL
-    for (rtc_u64 run = RTC_BLOCK_X; run << output_bits < args.shares; run += RTC_GRID_X) {
+    for (rtc_u64 run = RTC_BLOCK_X; run << output_bits < args->shares; run += RTC_GRID_X) {
         const rtc_u64 share = (run << output_bits) + place;
-        const int delivers = share < args.shares && lane == 0;
+        const int delivers = share < args->shares && lane == 0;
         rtc_u64 output;
-        const rtc_i64 item = (rtc_i64)divide(share, args.shares_per_item, &output);
+        const rtc_i64 item = (rtc_i64)divide(share, args->shares_per_item, &output);
         number_t sum = zero_number();
         if (delivers)
             expect_delivery(product, item, (rtc_i64)output);
-        if (share < args.shares && has_product(product, item))
-            sum = lane_sum(&args, item, (rtc_i64)output, lane);
+        if (share < args->shares && has_product(product, item))
+            sum = lane_sum(args, item, (rtc_i64)output, lane, is_brief);
         sum = sum_over_threads(sum, low, high);
 
-        if (RTC_GRID_Y > 1) {
+        if (!is_brief && RTC_GRID_Y > 1) {
             number_t *partials = (number_t *)global_pointer(product->partials) +
                                  (run * RTC_GRID_Y << output_bits) + place;
             if (lane == 0)
@@ -111,16 +158,16 @@ RTC_FN void add_run(const struct rtc_gemv_args *args, const element_t *a, const 
         sums[i] = plus(sums[i], of_run[i]);
 }
 
-RTC_KERNEL(main, struct rtc_gemv_args, 0)
+RTC_FN void multiply(const struct rtc_gemv_args *args, int is_brief)
 {
-    const struct rtc_product_args *product = &args.product;
-    const int most = RTC_GEMV_SERIAL_OUTPUTS(args.transposed);
-    for (rtc_u64 share = RTC_BLOCK_X; share < args.shares; share += RTC_GRID_X) {
+    const struct rtc_product_args *product = &args->product;
+    const int most = RTC_GEMV_SERIAL_OUTPUTS(args->transposed);
+    for (rtc_u64 share = RTC_BLOCK_X; share < args->shares; share += RTC_GRID_X) {
         rtc_u64 group;
-        const rtc_i64 item = (rtc_i64)divide(share, args.shares_per_item, &group);
+        const rtc_i64 item = (rtc_i64)divide(share, args->shares_per_item, &group);
         const rtc_i64 first = (rtc_i64)group * most;
-        const rtc_i64 terms = has_product(product, item) ? args.terms : 0;
-        const int count = args.outputs - first < most ? (int)(args.outputs - first) : most;
+        const rtc_i64 terms = has_product(product, item) ? args->terms : 0;
+        const int count = args->outputs - first < most ? (int)(args->outputs - first) : most;
         number_t sums[RTC_RUN], x[RTC_RUN];
         for (int i = 0; i < count; i++)
             sums[i] = zero_number();
@@ -129,7 +176,7 @@ RTC_KERNEL(main, struct rtc_gemv_args, 0)
             const element_t *a = item_elements(product->a, product->indirect, item);
             gather(x, item_elements(product->x, product->indirect, item) + term * product->incx,
                    product->incx, product->conjugates, run);
-            add_run(&args, a + first * args.output_step + term * args.term_step, x, run, sums,
+            add_run(args, a + first * args->output_step + term * args->term_step, x, run, sums,
                     count);
         }
         for (int i = 0; i < count; i++)
@@ -138,3 +185,14 @@ RTC_KERNEL(main, struct rtc_gemv_args, 0)
 }
 
 #endif
+
+RTC_KERNEL(main, struct rtc_gemv_args, RTC_GEMV_BLOCKS)
+{
+    multiply(&args, 0);
+}
+
+/* For lanes with only a round or two, which leave the memory idle unless more blocks fit. */
+RTC_KERNEL(brief, struct rtc_gemv_args, RTC_GEMV_BLOCKS + 1)
+{
+    multiply(&args, 1);
+}

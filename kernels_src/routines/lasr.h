@@ -4,8 +4,6 @@
 
 #if RTC_RUN == 1
 
-#define RTC_SHARE (RTC_TILE_REALS >> RTC_GPU_BLOCK_BITS)
-
 /* Takes `carried` through the first `count` positions of a line in shared memory. */
 RTC_FN real_t sweep_line(real_t *line, int pitch, const rotation_t *rotations, int count,
                          int is_pivot_fixed, real_t carried)
@@ -34,7 +32,7 @@ RTC_FN real_t sweep_line(real_t *line, int pitch, const rotation_t *rotations, i
 RTC_FN void sweep_strip(const struct rtc_rotations_args *args, rtc_i64 first_item,
                         rtc_i64 first_line, rtc_u32 lane_bits)
 {
-    RTC_SHARED real_t tiles[RTC_TILE_REALS + RTC_BLOCK];
+    RTC_SHARED real_t tiles[RTC_TILE_SLOTS];
     RTC_SHARED rotation_t all_rotations[RTC_BLOCK];
     const int thread = recomputed_thread();
     const int lane = thread & ((1 << lane_bits) - 1), place = thread >> lane_bits;

@@ -4,19 +4,16 @@
  * So sweeps can be chained: the j-th of a pass applies rotation t - j - 1 to the number that comes
  * t-th in its stream. Identity rotations before the first and after the last fill and drain it.
  *
- * Half of the block is a pipeline of stages, each with a few sweeps and all of the strip's lines.
- * In a round, each stage takes one chunk of the stream through its sweeps, a chunk behind the stage
+ * The block is a pipeline of stages, each with some of the sweeps and all of the strip's lines. In
+ * a round, each stage takes one chunk of the stream through its sweeps, a chunk behind the stage
  * before it. A tile has as many chunks as there are stages, so two tiles hold all that is under
- * way. The other half of the block replaces the older tile in the one round when no stage is in it.
- */
+ * way, and the older is replaced in the one round when no stage is in it. */
 
 #if RTC_RUN == 1
 
-#define RTC_HALF_BITS (RTC_GPU_BLOCK_BITS - 1)
-#define RTC_HALF (1 << RTC_HALF_BITS)
-#define RTC_HELD (RTC_TILE_REALS / RTC_HALF)
-#define RTC_LINES (RTC_HELD / RTC_CHUNK) /* of reals, that a thread rotates */
-#define RTC_BROUGHT (RTC_MOST_SWEEPS * RTC_CHUNK / RTC_HALF)
+#define RTC_LINES (RTC_SHARE / RTC_CHUNK) /* of reals, that a thread rotates */
+
+typedef char each_thread_brings_a_rotation[RTC_MOST_SWEEPS * RTC_CHUNK == RTC_BLOCK ? 1 : -1];
 
 /* One round's rotations, a chunk for each sweep. The spare one puts sweeps in different banks. */
 typedef struct {
@@ -26,13 +23,6 @@ typedef struct {
         rtc_u64 any;
     } skips[RTC_MOST_SWEEPS];
 } round_t;
-
-typedef struct {
-    real_t *strip;
-    sweep_t first_sweep;
-    int lines, sweeps, per_stage, stages;
-    rtc_i64 chunks;
-} pass_t;
 
 RTC_FN void sweep_chunk(const round_t *round, int first, int count, int may_skip, real_t *carried,
                         real_t *chunk)
@@ -63,107 +53,76 @@ RTC_FN void sweep_group(const round_t *round, int first, int count, real_t *carr
         sweep_chunk(round, first, count, 0, carried, chunk);
 }
 
-/* Where the stream's chunk is in the two tiles. */
-RTC_FN int chunk_slot(const struct rtc_rotations_args *args, const pass_t *pass, rtc_i64 chunk)
+/* Takes a thread's part of a chunk in shared memory through a stage's `count` sweeps. */
+RTC_FN void run_stage(real_t *at, int pitch, int lanes, const round_t *rotations, int first,
+                      int count, real_t *carried)
 {
-    return ((int)chunk & (2 * pass->stages - 1)) * RTC_CHUNK * tile_pitch(args);
-}
-
-RTC_FN void run_stage(const struct rtc_rotations_args *args, const pass_t *pass, rtc_i64 round,
-                      const round_t *rotations, real_t *tiles, real_t *carried)
-{
-    const rtc_u32 lane_bits = RTC_HALF_BITS + RTC_CHUNK_BITS - args->position_bits;
-    const int thread = recomputed_thread(), stage = thread >> lane_bits;
-    const int first = stage * pass->per_stage, left = pass->sweeps - first;
-    const int count = left < pass->per_stage ? left : pass->per_stage;
-    if (count <= 0 || (rtc_u64)(round - 1 - stage) >= (rtc_u64)pass->chunks)
-        return;
-    const int lanes = 1 << lane_bits, pitch = tile_pitch(args);
-    real_t *at = tiles + chunk_slot(args, pass, round - 1 - stage) + (thread & (lanes - 1));
-    real_t chunk[RTC_HELD];
+    real_t chunk[RTC_SHARE];
     RTC_UNROLL
-    for (int k = 0; k < RTC_HELD; k++)
+    for (int k = 0; k < RTC_SHARE; k++)
         chunk[k] = at[k / RTC_LINES * pitch + k % RTC_LINES * lanes];
-    if (count >= 4)
-        sweep_group(rotations, first, 4, carried, chunk);
-    if (count == 8)
-        sweep_group(rotations, first + 4, 4, carried + 4 * RTC_LINES, chunk);
+    RTC_UNROLL
+    for (int j = 0; j < RTC_MOST_STAGE_SWEEPS; j += 4)
+        if (count >= j + 4)
+            sweep_group(rotations, first + j, 4, carried + j * RTC_LINES, chunk);
+    /* If any are left over, the last four places in `carried` are free. */
+    carried += (RTC_MOST_STAGE_SWEEPS - 4) * RTC_LINES;
     if (count & 2)
-        sweep_group(rotations, first + (count & 4), 2, carried + 4 * RTC_LINES, chunk);
+        sweep_group(rotations, first + (count & ~3), 2, carried, chunk);
     if (count & 1)
-        sweep_group(rotations, first + count - 1, 1, carried + 6 * RTC_LINES, chunk);
+        sweep_group(rotations, first + count - 1, 1, carried + 2 * RTC_LINES, chunk);
     RTC_UNROLL
-    for (int k = 0; k < RTC_HELD; k++)
+    for (int k = 0; k < RTC_SHARE; k++)
         at[k / RTC_LINES * pitch + k % RTC_LINES * lanes] = chunk[k];
-}
-
-/* Lays out the next round's rotations, and starts to load those of the round after it. */
-RTC_FN void bring_rotations(const struct rtc_rotations_args *args, const pass_t *pass,
-                            rtc_i64 round, round_t *next, rotation_t *held)
-{
-    const int lane = recomputed_thread() - RTC_HALF;
-    const int j = lane / (RTC_CHUNK / RTC_BROUGHT), place = lane % (RTC_CHUNK / RTC_BROUGHT);
-    if (j >= pass->sweeps)
-        return;
-    const sweep_t sweep = {pass->first_sweep.c + j * args->ldc,
-                           pass->first_sweep.s + j * args->lds};
-    const int stage = j * (256 / pass->per_stage + 1) >> 8; /* j / per_stage */
-    RTC_UNROLL
-    for (int b = 0; b < RTC_BROUGHT; b++) {
-        const int k = place + b * (RTC_CHUNK / RTC_BROUGHT);
-        const rtc_i64 r = round * RTC_CHUNK + (k - stage * RTC_CHUNK - j - 1);
-        const rotation_t rotation = settled(args, held[b], r);
-        next->of_sweep[j][k] = rotation;
-        next->skips[j].each[k] = (unsigned char)is_identity(rotation);
-        held[b] = fetch_rotation(args, sweep, r + RTC_CHUNK);
-    }
-}
-
-/* Replaces the older tile, and starts to load the one after the new one. */
-RTC_FN void move_tiles(const struct rtc_rotations_args *args, const pass_t *pass, rtc_i64 round,
-                       real_t *tiles, real_t *held)
-{
-    const share_t share =
-        find_share(args, pass->strip, pass->lines, recomputed_thread() - RTC_HALF, RTC_HALF);
-    const rtc_i64 first = round * RTC_CHUNK, length = args->rotations + 1;
-    const int positions = 1 << args->position_bits;
-    real_t *tile = tiles + chunk_slot(args, pass, round);
-    if (round >= 2 * pass->stages)
-        store_tile(args, &share, first - 2 * positions - pass->sweeps, length, tile, RTC_HELD);
-    if (round >= 0)
-        place_tile(&share, tile, held, RTC_HELD);
-    fetch_tile(args, &share, round < 0 ? 0 : first + positions, length, held, RTC_HELD);
 }
 
 /* Applies `count` sweeps, from sweep `first` on, to a strip. */
 RTC_FN void run_pass(const struct rtc_rotations_args *args, rtc_i64 item, rtc_i64 first_line,
                      rtc_i64 first, int count)
 {
-    RTC_SHARED real_t tiles[2 * (RTC_TILE_REALS + RTC_HALF)];
+    RTC_SHARED real_t tiles[2 * RTC_TILE_SLOTS];
     RTC_SHARED round_t rounds[2];
     const rtc_u32 stage_bits = args->position_bits - RTC_CHUNK_BITS;
-    pass_t pass;
-    pass.strip = item_reals(args->a, args->indirect, item) + first_line * args->line_step;
-    pass.first_sweep = find_sweep(args, item, first);
-    pass.lines = clamped(args->lines - first_line, 1 << args->line_bits);
-    pass.sweeps = count;
-    pass.stages = 1 << stage_bits;
-    pass.per_stage = (count + pass.stages - 1) >> stage_bits;
-    pass.chunks = (args->rotations + count + RTC_CHUNK) >> RTC_CHUNK_BITS;
-    const rtc_i64 last_round = ((pass.chunks + pass.stages - 1) | (pass.stages - 1)) + 1;
+    const int thread = recomputed_thread(), pitch = tile_pitch(args);
+    const int stages = 1 << stage_bits, positions = stages * RTC_CHUNK;
+    const int lanes = RTC_BLOCK >> stage_bits, stage = thread >> (RTC_BLOCK_BITS - stage_bits);
+    const int per_stage = (count + stages - 1) >> stage_bits;
+    const int own_count = clamped(count - stage * per_stage, per_stage);
+    const rtc_i64 length = args->rotations + 1;
+    const rtc_i64 chunks = (args->rotations + count + RTC_CHUNK) >> RTC_CHUNK_BITS;
+    const rtc_i64 last_round = ((chunks + stages - 1) | (stages - 1)) + 1;
+    const share_t share =
+        find_share(args, item_reals(args->a, args->indirect, item) + first_line * args->line_step,
+                   clamped(args->lines - first_line, 1 << args->line_bits), thread, RTC_BLOCK);
 
-    /* A stage's carried numbers, or else the share of a tile that is on its way. */
-    real_t kept[RTC_HELD] = {0};
-    rotation_t brought[RTC_BROUGHT] = {{0}};
+    /* Each thread brings the same place of the same sweep's chunk to every round. */
+    const int j = thread / RTC_CHUNK < count ? thread / RTC_CHUNK : 0, k = thread % RTC_CHUNK;
+    const int lag = j / per_stage * RTC_CHUNK + j + 1 - k;
+    const sweep_t sweep = find_sweep(args, item, first + j);
+
+    real_t carried[RTC_MOST_STAGE_SWEEPS * RTC_LINES] = {0}, held[RTC_SHARE];
+    rotation_t brought = fetch_rotation(args, sweep, -lag);
+    fetch_tile(args, &share, 0, length, held, RTC_SHARE);
     RTC_NO_UNROLL
-    for (rtc_i64 round = -1; round <= last_round; round++) {
-        if (RTC_THREAD < RTC_HALF) {
-            run_stage(args, &pass, round, &rounds[round & 1], tiles, kept);
-        } else {
-            bring_rotations(args, &pass, round, &rounds[(round + 1) & 1], brought);
-            if (round < 0 || (round & (pass.stages - 1)) == 0)
-                move_tiles(args, &pass, round, tiles, kept);
+    for (rtc_i64 round = 0; round <= last_round; round++) {
+        const rtc_i64 position = round * RTC_CHUNK, chunk = round - 1 - stage;
+        round_t *next = &rounds[(round + 1) & 1];
+        const rotation_t rotation = settled(args, brought, position - lag);
+        next->of_sweep[thread / RTC_CHUNK][k] = rotation;
+        next->skips[thread / RTC_CHUNK].each[k] = (unsigned char)is_identity(rotation);
+        brought = fetch_rotation(args, sweep, position + RTC_CHUNK - lag);
+
+        if ((round & (stages - 1)) == 0) {
+            real_t *tile = tiles + ((int)round & stages) * RTC_CHUNK * pitch;
+            if (round >= 2 * stages)
+                store_tile(args, &share, position - 2 * positions - count, length, tile, RTC_SHARE);
+            place_tile(&share, tile, held, RTC_SHARE);
+            fetch_tile(args, &share, position + positions, length, held, RTC_SHARE);
         }
+        if (own_count > 0 && (rtc_u64)chunk < (rtc_u64)chunks)
+            run_stage(tiles + ((int)chunk & (2 * stages - 1)) * RTC_CHUNK * pitch +
+                          (thread & (lanes - 1)),
+                      pitch, lanes, &rounds[round & 1], stage * per_stage, own_count, carried);
         block_barrier();
     }
 }

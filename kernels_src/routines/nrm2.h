@@ -5,7 +5,7 @@ typedef stored_t result_t;
 
 #define empty squares_empty
 #define merge squares_merge
-#define finish(state, result_bytes) squares_root(state)
+#define finish(state, args) squares_root(state)
 
 RTC_FN void step(state_t *state, element_t *const v[], int count, rtc_i64 index)
 {

@@ -19,7 +19,7 @@ RTC_FN const element_t *matrix_at(const struct rtc_trsv_args *args, const panel_
 
 #if RTC_RUN == 1
 
-#define RTC_PANEL RTC_TRSV_PANEL_ROWS(sizeof(element_t))
+#define RTC_PANEL RTC_TRSV_PANEL_ROWS
 #define RTC_CHUNK (1 << RTC_TEAM_BITS)
 #define RTC_TILES (RTC_PANEL / RTC_CHUNK)
 /* A row of a tile of 32 by 32 is dealt out to RTC_SHARERS threads, who each hold a few elements. */
@@ -49,27 +49,40 @@ RTC_FN void load_tile(const struct rtc_trsv_args *args, const panel_t *p, int to
     }
 }
 
+/* Starts fetching the panel's own columns, which it will want when the whole solve waits for it. */
+RTC_FN void expect_triangle(const struct rtc_trsv_args *args, const panel_t *p)
+{
+    RTC_NO_UNROLL
+    for (int i = p->first + RTC_CHUNK + RTC_ROW(args); i < p->end; i += RTC_CHUNK) {
+        RTC_NO_UNROLL
+        for (int j = p->first + RTC_SHARER(args); j < i; j += RTC_SHARERS)
+            prefetch(matrix_at(args, p, i, j));
+    }
+}
+
 /* Returns b less what the chunk's earlier unknowns contribute to the lane's row. */
-#define RTC_SUBSTITUTE(name, unrolling, unknown)                                           \
-    RTC_FN number_t name(const system_t *system, number_t b, denominator_t by, int lane)   \
-    {                                                                                      \
-        unrolling for (int j = 0; j < RTC_CHUNK - 1; j++)                                  \
-        {                                                                                  \
-            const number_t x = shuffled(unknown, (rtc_u32)(lane ^ j));                     \
-            b = either(lane > j, add_product(b, negated(system->columns[j][lane]), x), b); \
-        }                                                                                  \
-        return b;                                                                          \
+#define RTC_SUBSTITUTE(name, unrolling, unknown)                                         \
+    RTC_FN number_t name(const system_t *system, number_t b, denominator_t by, int lane) \
+    {                                                                                    \
+        number_t rest = b; /* once its turn is past, a lane's b means nothing */         \
+        unrolling for (int j = 0; j < RTC_CHUNK - 1; j++)                                \
+        {                                                                                \
+            const number_t x = shuffled(unknown, (rtc_u32)(lane ^ j));                   \
+            b = add_product(b, negated(system->columns[j][lane]), x);                    \
+            rest = either(lane == j + 1, b, rest);                                       \
+        }                                                                                \
+        return rest;                                                                     \
     }
 
-RTC_SUBSTITUTE(substitute_unit, RTC_UNROLL, b)
-RTC_SUBSTITUTE(substitute_quickly, RTC_UNROLL, quick_quotient(b, by))
+RTC_SUBSTITUTE(substitute_unit, RTC_UNROLL_CHAIN, b)
+RTC_SUBSTITUTE(substitute_quickly, RTC_UNROLL_CHAIN, quick_quotient(b, by))
 RTC_SUBSTITUTE(substitute, RTC_NO_UNROLL, quotient(b, by))
 
 /* A division in each step would double the time that the whole solve has to wait for. So the team
  * goes by quick quotients, and starts again if any of them was not the true one. */
 RTC_FN number_t solve_chunk(const system_t *system, number_t b, denominator_t by, rtc_u32 unit)
 {
-    const int lane = (int)RTC_THREAD % RTC_CHUNK;
+    const int lane = recomputed_thread() % RTC_CHUNK;
     number_t known[2] = {zero_number(), zero_number()};
     RTC_UNROLL
     for (int sharer = 0; sharer < RTC_SHARERS; sharer++)
@@ -119,10 +132,21 @@ RTC_FN void solve_panel(const struct rtc_trsv_args *args, const panel_t *p, syst
                 publish_count(p->solved, (rtc_u32)left);
             load_tile(args, p, top, top, next, aligned);
         }
+        if (left == p->first - RTC_PANEL)
+            expect_triangle(args, p);
         element_t held[RTC_TILES][RTC_HELD];
         RTC_UNROLL
-        for (int t = 0; t < RTC_TILES; t++)
+        for (int t = 0; t < RTC_TILES; t++) {
+            RTC_UNROLL
+            for (int k = 0; k < RTC_HELD; k++)
+                held[t][k] = zero_element();
+        }
+        RTC_UNROLL
+        for (int t = 0; t < RTC_TILES; t++) {
+            if (top + t * RTC_CHUNK >= p->end)
+                break;
             load_tile(args, p, top + t * RTC_CHUNK, left, held[t], aligned);
+        }
 
         if (is_own && row >= left && row < top) {
             x[row - left] = b = solve_chunk(system, b, by, args->unit);
@@ -184,7 +208,7 @@ RTC_FN void solve_panel(const struct rtc_trsv_args *args, const panel_t *p)
 
 #endif
 
-RTC_KERNEL(main, struct rtc_trsv_args, 2)
+RTC_KERNEL(main, struct rtc_trsv_args, RTC_TRSV_BLOCKS(sizeof(element_t)))
 {
     RTC_SHARED rtc_u32 ticket;
     rtc_u32 *counters = (rtc_u32 *)global_pointer(args.counters);

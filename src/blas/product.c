@@ -49,15 +49,15 @@ rtcblas_status rtc_product_begin(struct rtc_call *call, struct rtc_product_args 
     return rtcblas_status_success;
 }
 
-rtcblas_status rtc_product_launch(const struct rtc_call *call, struct rtc_grid grid,
+rtcblas_status rtc_product_launch(const struct rtc_call *call, size_t entry, struct rtc_grid grid,
                                   struct rtc_scratch scratch, struct rtc_product_args *args,
                                   size_t args_bytes)
 {
     RTC_TRY(rtc_scratch_take(call->handle, call->kernel, &scratch));
     args->tickets = scratch.counters;
     args->partials = scratch.data;
-    RTC_TRY(rtc_launch(&call->handle->stream, call->kernel->entries[RTC_ENTRY_MAIN], grid, args,
-                       args_bytes));
+    RTC_TRY(
+        rtc_launch(&call->handle->stream, call->kernel->entries[entry], grid, args, args_bytes));
     RTC_TRY(rtc_scratch_done(call->handle, &scratch));
     return rtc_check_numerics(call, RTC_OUTPUTS);
 }

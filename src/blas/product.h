@@ -16,9 +16,6 @@ enum {
     RTC_PRODUCT_Y
 };
 
-/* How many of their blocks a multiprocessor holds. */
-#define RTC_PRODUCT_BLOCKS_PER_UNIT 4
-
 /* Makes all the checks. If there is work to do, this prepares the call and fills in `args`. */
 rtcblas_status rtc_product_begin(struct rtc_call *call, struct rtc_product_args *args,
                                  bool *has_work);
@@ -28,7 +25,7 @@ void rtc_product_pass(const struct rtc_call *call, size_t a, size_t x, size_t y,
                       struct rtc_product_args *args);
 
 /* Launches with scratch, and scans the outputs. `args` starts the kernel's block of arguments. */
-rtcblas_status rtc_product_launch(const struct rtc_call *call, struct rtc_grid grid,
+rtcblas_status rtc_product_launch(const struct rtc_call *call, size_t entry, struct rtc_grid grid,
                                   struct rtc_scratch scratch, struct rtc_product_args *args,
                                   size_t args_bytes);
 

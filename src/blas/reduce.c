@@ -99,6 +99,7 @@ static rtcblas_status launch(const struct rtc_call *call, void *results, bool to
         .results = (uintptr_t)results,
         .result_bytes = (rtc_u32)rtc_element_bytes(call, result_operand(call)),
         .to_mailbox = to_mailbox,
+        .first_index = !(call->handle->conventions & rtcblas_convention_index_from_zero),
     };
     const struct rtc_walk_plan plan = rtc_plan_walk(call, &args.walk);
     const struct rtc_layout layout =

@@ -241,6 +241,16 @@ bool rtc_plan_updates_scalars(const struct rtc_plan *plan)
     return found;
 }
 
+bool rtc_plan_only_reduces(const struct rtc_plan *plan)
+{
+    for (rtc_node_id id = 1; id < rtc_node_count(plan->graph); id++) {
+        const struct rtc_node *node = rtc_node(plan->graph, id);
+        if (plan->placements[id].is_live && node->is_vector && node->kind != RTC_NODE_INPUT)
+            return false;
+    }
+    return true;
+}
+
 void rtc_plan_free(struct rtc_plan *plan)
 {
     free(plan->placements);

@@ -42,6 +42,9 @@ void rtc_plan_free(struct rtc_plan *plan);
 /* Whether any scalar operand is both read and written. */
 bool rtc_plan_updates_scalars(const struct rtc_plan *plan);
 
+/* Whether vectors go straight into reductions and nowhere else, so that zeros change nothing. */
+bool rtc_plan_only_reduces(const struct rtc_plan *plan);
+
 /* Marks the pass's reductions, and the nodes that they and its stores need. */
 void rtc_plan_mark_pass(struct rtc_plan *plan, int pass);
 

@@ -101,6 +101,7 @@ static void write_numbers(struct rtcblas_fused_s *program, const struct rtc_plan
         {"TOPS", (size_t)totals[RTC_TOTAL_TOPS]},
         {"TOTALS_BYTES", program->totals_bytes},
         {"SCALARS_BYTES", program->scalars_bytes},
+        {"IGNORES_ZEROS", rtc_plan_only_reduces(plan)},
         {"UPDATES_SCALARS", rtc_plan_updates_scalars(plan)},
     };
     for (size_t i = 0; i < RTC_COUNT(numbers); i++)

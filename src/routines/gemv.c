@@ -3,21 +3,29 @@
 #include "blas/product.h"
 #include "runners.h"
 
-/* The least that neighbouring lanes read of a column, if it is that long. */
+/* The least that neighbouring lanes read of a column, if it is that long: in general, and where
+ * sums are so long that blocks share them anyway. */
 #define LEAST_SEGMENT_BYTES 128
-#define LEAST_TRANSPOSED_BYTES 16
-/* Transposed, more lanes than this for each sum read x too often. They serve only short sums. */
+#define LEAST_SHARED_SEGMENT_BYTES 1024
+/* Transposed, sums get more lanes than this only to fill the device, since they read x more often.
+ */
 #define USUAL_TRANSPOSED_BITS 5
+/* With fewer terms for each lane, more time would go into adding up the lanes than into loading. */
+#define LEAST_TERMS 8
 /* One block gets through this many rounds before several could share them and merge the results. */
 #define MOST_ROUNDS_UNSHARED 4
-/* Blocks that run for longer than this many rounds are split, so that they finish together... */
+#define MOST_BRIEF_ROUNDS 2
+/* Blocks that would run for longer than this many rounds are split, so that they finish together,
+ * until they fill the device this many times. */
 #define MOST_ROUNDS 16
-/* ...unless there are this many times more blocks than fit already. */
-#define MOST_OVERSUBSCRIPTION 8
+#define MOST_FILLINGS 4
+/* A larger matrix is taken not to fit the caches. */
+#define MOST_CACHED_BYTES (40 << 20)
 
 struct shape {
     unsigned lane_bits;
     uint64_t runs, parts; /* the grid */
+    bool is_brief;
     struct rtc_scratch scratch;
 };
 
@@ -26,25 +34,48 @@ static bool is_transposed(const struct rtc_call *call)
     return call->arguments.trans != rtcblas_operation_none;
 }
 
+static bool is_in_spans(const struct rtc_call *call)
+{
+    const rtcblas_operand *operands = call->arguments.operands;
+    const size_t bytes = rtc_element_bytes(call, RTC_PRODUCT_A);
+    const uint64_t lengths = (uint64_t)(call->arguments.m | operands[RTC_PRODUCT_A].inc);
+    return is_transposed(call) && operands[RTC_PRODUCT_X].inc == 1 &&
+           lengths * bytes % RTC_GEMV_SPAN_BYTES == 0;
+}
+
+/* The fewest lanes for each sum that read a transposed A well. */
+static unsigned least_transposed_lanes(const struct rtc_call *call)
+{
+    const uint64_t m = (uint64_t)call->arguments.m, bytes = rtc_element_bytes(call, RTC_PRODUCT_A);
+    const uint64_t load = is_in_spans(call) ? rtc_max(bytes, RTC_GEMV_SPAN_BYTES) : bytes;
+    const uint64_t loads = m * bytes >> rtc_bits(load);
+    const unsigned full = rtc_bits(loads / rtc_max(RTC_GEMV_TERMS(load), LEAST_TERMS) + 1);
+    return (unsigned)rtc_min(rtc_max(full, 1) - 1, USUAL_TRANSPOSED_BITS);
+}
+
+/* The most lanes that leave a block a long enough piece of each column. */
+static unsigned most_plain_lanes(const struct rtc_call *call, uint64_t segment_bytes)
+{
+    const unsigned element_bits = rtc_bits(rtc_element_bytes(call, RTC_PRODUCT_A));
+    return RTC_GPU_BLOCK_BITS - (unsigned)rtc_min(rtc_min(rtc_bits(segment_bytes) - element_bits,
+                                                          rtc_bits((uint64_t)call->arguments.m)),
+                                                  RTC_GPU_BLOCK_BITS);
+}
+
 static unsigned choose_lanes(const struct rtc_call *call, uint64_t outputs, uint64_t lane_rounds,
                              uint64_t resident)
 {
-    const unsigned element_bits = rtc_bits(rtc_element_bytes(call, RTC_PRODUCT_A));
     const unsigned useful = rtc_bits(lane_rounds); /* with more, a lane has less than a round */
     const unsigned to_fill = RTC_GPU_BLOCK_BITS - (unsigned)rtc_min(rtc_bits(outputs), 8);
     unsigned bits = 0, most = RTC_GPU_BLOCK_BITS;
-    if (is_transposed(call)) {
-        const unsigned least = (unsigned)rtc_min(rtc_bits(LEAST_TRANSPOSED_BYTES) - element_bits,
-                                                 rtc_bits((uint64_t)call->arguments.m));
-        bits = (unsigned)rtc_max(rtc_min(useful, USUAL_TRANSPOSED_BITS), least);
-        if (lane_rounds > MOST_ROUNDS_UNSHARED << RTC_GPU_BLOCK_BITS)
-            most = USUAL_TRANSPOSED_BITS;
-    } else {
-        most -= (unsigned)rtc_min(rtc_bits(LEAST_SEGMENT_BYTES) - element_bits,
-                                  rtc_bits((uint64_t)call->arguments.m));
-    }
+    if (is_transposed(call))
+        bits = least_transposed_lanes(call);
+    else
+        most = most_plain_lanes(call, LEAST_SEGMENT_BYTES);
+    if (!is_transposed(call) && lane_rounds >> most > MOST_ROUNDS)
+        most = most_plain_lanes(call, LEAST_SHARED_SEGMENT_BYTES);
     most = (unsigned)rtc_min(rtc_max(most, to_fill), useful);
-    while (bits < most && rtc_chunks(outputs, RTC_GPU_BLOCK_BITS - bits) < resident)
+    while (bits < most && rtc_chunks(outputs, RTC_GPU_BLOCK_BITS - bits - 1) <= resident)
         bits++;
     return bits;
 }
@@ -53,17 +84,15 @@ static uint64_t count_parts(uint64_t runs, uint64_t rounds, uint64_t resident)
 {
     if (rounds <= MOST_ROUNDS_UNSHARED)
         return 1;
-    const uint64_t to_fill = rtc_min(resident / runs, rounds);
-    const uint64_t to_balance =
-        rtc_min(rounds / MOST_ROUNDS, MOST_OVERSUBSCRIPTION * resident / runs);
-    return rtc_max(to_balance * runs > 2 * resident ? to_balance : to_fill, 1);
+    const uint64_t fillings = rtc_min(runs * rounds / (resident * MOST_ROUNDS), MOST_FILLINGS);
+    return rtc_max(rtc_min(rtc_max(fillings, 1) * resident / runs, rounds), 1);
 }
 
 static struct shape choose_shape(const struct rtc_call *call, uint64_t outputs)
 {
     const struct rtc_device *device = call->handle->stream.device;
     const size_t element_bytes = rtc_element_bytes(call, RTC_PRODUCT_A);
-    const uint64_t resident = (uint64_t)device->units * RTC_PRODUCT_BLOCKS_PER_UNIT;
+    const uint64_t resident = (uint64_t)device->units * RTC_GEMV_BLOCKS;
     const uint64_t lane_rounds = rtc_chunks((uint64_t)rtc_rows(call, RTC_PRODUCT_X),
                                             rtc_bits(RTC_GEMV_TERMS(element_bytes)));
     if (device->serial)
@@ -72,7 +101,10 @@ static struct shape choose_shape(const struct rtc_call *call, uint64_t outputs)
     struct shape shape = {.lane_bits = choose_lanes(call, outputs, lane_rounds, resident)};
     const unsigned output_bits = RTC_GPU_BLOCK_BITS - shape.lane_bits;
     shape.runs = rtc_chunks(outputs, output_bits);
-    shape.parts = count_parts(shape.runs, rtc_chunks(lane_rounds, shape.lane_bits), resident);
+    const uint64_t rounds = rtc_chunks(lane_rounds, shape.lane_bits);
+    shape.parts = count_parts(shape.runs, rounds, resident);
+    shape.is_brief = shape.runs > resident &&
+                     rounds <= (is_transposed(call) ? MOST_ROUNDS_UNSHARED : MOST_BRIEF_ROUNDS);
     if (shape.parts > 1) {
         shape.scratch.counter_bytes = shape.runs * sizeof(rtc_u32);
         shape.scratch.data_bytes =
@@ -90,7 +122,7 @@ size_t rtc_gemv_scratch(const struct rtc_call *call)
 
 rtcblas_status rtc_gemv(struct rtc_call *call)
 {
-    struct rtc_gemv_args args = {.transposed = is_transposed(call)};
+    struct rtc_gemv_args args = {.transposed = is_transposed(call), .in_spans = is_in_spans(call)};
     bool has_work = false;
     RTC_TRY(rtc_product_begin(call, &args.product, &has_work));
     if (!has_work)
@@ -108,6 +140,10 @@ rtcblas_status rtc_gemv(struct rtc_call *call)
     args.shares = args.shares_per_item.value * (uint64_t)call->arguments.batch_count;
     const struct shape shape = choose_shape(call, args.shares);
     args.lane_bits = shape.lane_bits;
+    /* Fewer lanes than a team come back to a column's cache line. */
+    args.streams = rtc_matrix_bytes(call, RTC_PRODUCT_A) > MOST_CACHED_BYTES &&
+                   (!args.transposed || shape.lane_bits >= RTC_TEAM_BITS);
     const struct rtc_grid grid = {shape.runs, shape.parts, rtc_matrix_bytes(call, RTC_PRODUCT_A)};
-    return rtc_product_launch(call, grid, shape.scratch, &args.product, sizeof args);
+    return rtc_product_launch(call, shape.is_brief ? RTC_ENTRY_BRIEF : RTC_ENTRY_MAIN, grid,
+                              shape.scratch, &args.product, sizeof args);
 }

@@ -15,9 +15,8 @@ enum {
     A
 };
 
-/* A pipeline has 2^2 to 2^4 stages. */
-#define FEWEST_STAGE_BITS 2U
-#define MOST_STAGE_BITS 4U
+#define MOST_STAGE_BITS 4
+#define PIPELINE_BLOCKS 2 /* on a multiprocessor */
 
 /* Unlike BLAS, rocSOLVER lets a matrix with no rows have a leading dimension of 0. */
 static rtcblas_status check_sizes(const struct rtc_call *call)
@@ -101,10 +100,13 @@ static void shape_pipeline(const struct rtc_call *call, struct rtc_rotations_arg
 {
     const struct rtc_device *device = call->handle->stream.device;
     const unsigned tile_bits = RTC_TILE_BITS - rtc_bits(rtc_element_bytes(call, A));
-    /* Half a block must span a tile's column. */
-    const unsigned most = MOST_STAGE_BITS - (args->is_left && rtc_types[call->type].width == 2);
-    unsigned stage_bits = FEWEST_STAGE_BITS;
-    while (stage_bits < most && !fills(device, args, tile_bits - RTC_CHUNK_BITS - stage_bits, 1))
+    /* One stage of floats would have a column that is longer than the block. From the left, one
+     * stage moves so little of a column at a time that only many sweeps hide it. */
+    unsigned stage_bits = args->sweeps_per_pass > RTC_MOST_STAGE_SWEEPS ||
+                          rtc_element_bytes(call, C) == sizeof(float) ||
+                          (args->is_left && args->sweeps_per_pass <= RTC_MOST_STAGE_SWEEPS / 2);
+    while (stage_bits < MOST_STAGE_BITS &&
+           !fills(device, args, tile_bits - RTC_CHUNK_BITS - stage_bits, PIPELINE_BLOCKS))
         stage_bits++;
     args->position_bits = RTC_CHUNK_BITS + stage_bits;
     args->line_bits = tile_bits - args->position_bits;

@@ -12,12 +12,9 @@ enum {
     X
 };
 
-#define BLOCKS_PER_UNIT 2
-
 static uint64_t count_panels(const struct rtc_call *call)
 {
-    return rtc_chunks((uint64_t)call->arguments.n,
-                      rtc_bits(RTC_TRSV_PANEL_ROWS(rtc_element_bytes(call, A))));
+    return rtc_chunks((uint64_t)call->arguments.n, rtc_bits(RTC_TRSV_PANEL_ROWS));
 }
 
 /* Blocks share items only if there are too few of those to fill the device. */
@@ -26,7 +23,7 @@ static struct rtc_scratch plan_scratch(const struct rtc_call *call)
     const struct rtc_device *device = call->handle->stream.device;
     const uint64_t batch = (uint64_t)call->arguments.batch_count;
     if (device->serial || count_panels(call) == 1 ||
-        batch >= (uint64_t)device->units * BLOCKS_PER_UNIT)
+        batch >= (uint64_t)device->units * RTC_TRSV_BLOCKS(rtc_element_bytes(call, A)))
         return (struct rtc_scratch){0};
     return (struct rtc_scratch){.counter_bytes = (1 + batch) * sizeof(rtc_u32)};
 }

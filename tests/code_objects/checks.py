@@ -127,7 +127,9 @@ class Case(harness.Case):
         tickets = [i for i, line in enumerate(lines) if line.startswith("global_atomic_add")]
         for at in tickets:
             memory = ("global_", "buffer_", "s_barrier")
-            before = [line for line in lines[:at] if line.startswith((*memory, RELEASE))]
+            # Where a wait is all that a release takes, that of a barrier just before will do.
+            ordered = ("global_",) if RELEASE == "s_wait" else memory
+            before = [line for line in lines[:at] if line.startswith((*ordered, RELEASE))]
             after = [line for line in lines[at + 1:] if line.startswith(memory)]
             self.assertRegex(before[-1], "^" + RELEASE, "a ticket does not release")
             self.assertIn(ACQUIRE, after[:2], "a ticket does not acquire")

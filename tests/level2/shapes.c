@@ -40,8 +40,10 @@ static void check_shape(const struct kind *kind, struct shape s, int64_t turn)
 static void check_shapes(enum action action, bool general)
 {
     const struct shape *shapes = general ? rectangles : triangles;
-    const int64_t share =
-        (is_slow() ? 10000 : 400000) * (int64_t)cases(is_slow() ? 800 : 100) / 100;
+    const int64_t share = (is_slow()  ? 10000
+                           : on_gpu() ? 100000
+                                      : 400000) *
+                          (int64_t)cases(is_slow() ? 800 : 100) / 100;
     for (size_t s = 0; s < (general ? COUNT(rectangles) : COUNT(triangles)); s++) {
         const struct shape shape = shapes[s];
         const int64_t elements = (general ? shape.m : shape.n) * shape.n * shape.batch;

@@ -203,8 +203,9 @@ class Calls(unittest.TestCase):
 
     def test_conventions(self):
         cases = [(name, (5, 0, 1)) for name in "scal copy axpy dot nrm2 asum iamax iamin".split()]
-        cases += [(name, (4, 1, 1), [alpha, 0], [NAN, INF, 2]) for name in ("scal", "axpy")
-                  for alpha in (0, 1)]
+        # Not scal by 1, where cuBLAS spreads a NaN to the other part of its complex number.
+        cases += [(name, (4, 1, 1), [alpha, 0], [NAN, INF, 2])
+                  for name, alpha in [("scal", 0), ("axpy", 0), ("axpy", 1)]]
         cases += [(name, (4, 1, 1), [3, -3, -3, 3] * 2) for name in ("iamax", "iamin")]
         cases += [("rotg", (0, 1, 1), a, b) for a in ([0, 0], [-3, 1]) for b in ([0, 0], [-3, 4])]
         for (routine, *case), device_mode in itertools.product(cases, (0, 1)):

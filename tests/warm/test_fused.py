@@ -72,12 +72,12 @@ class Fused(harness.Case):
 
     def test_a_bad_file_is_named_and_nothing_is_built(self):
         for content, options, reason in [
-                (b"vector x;\nx = x < 1;", [], "text: .*line 2, column 7: expected real values"),
+                (b"vector x;\nx = x < 1;", ["--type", "z"], "text: .*line 2, column 7: expected real values"),
                 (NORM.encode("utf-16"), [], "not UTF-16"),
                 (b" " * 100000, [], "past the limit of 16 KiB"),
                 (NORM.encode(), ["--type", "f16"], "--type with s, d, c or z"),
                 (NORM.encode(), ["--routine", "rot"], "not with --routine"),
-                (NORM.encode(), ["--fused", "absent"], "absent: No such file")]:
+                (NORM.encode(), ["--type", "d", "--fused", "absent"], "absent: No such file")]:
             with self.subTest(reason):
                 (self.root / "text").write_bytes(content)
                 self.assertRegex(self.warm("--fused", "text", *options, code=2)[1], reason)

@@ -100,8 +100,9 @@ static any_function find_substitute(const struct library *library, const struct 
         (void)snprintf(name.text, sizeof name.text, "%slasr_", types[c->type].prefix);
         return c->m < INT_MAX && c->n < INT_MAX ? find_function(library->symbols, name.text) : NULL;
     }
-    const enum type type = c->type == C32 ? C32R : c->type == C64 ? C64R : c->type;
-    const struct bench_case rot = {find_routine("rot"), type, .n = c->m};
+    static const struct routine real_rot = {
+        "rot", {[F32] = "srot", [F64] = "drot", [C32] = "csrot", [C64] = "zdrot"}, .check = NULL};
+    const struct bench_case rot = {&real_rot, c->type, .n = c->m};
     return c->left ? NULL : find_case(library, &rot);
 }
 

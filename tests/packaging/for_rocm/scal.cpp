@@ -16,6 +16,6 @@ int main()
     hipblasHandle_t handle;
     if (hipblasCreate(&handle) || hipblasCscal(handle, 1, &alpha, &x, 1))
         return 1;
-    std::printf("hipBLAS %d: %g %g\n", hipblasVersionMajor, x.x, x.y);
+    std::printf("hipBLAS %d: %g %g\n", hipblasVersionMajor, (float)x.x, (float)x.y);
     return hipblasDestroy(handle);
 }

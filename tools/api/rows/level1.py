@@ -36,8 +36,8 @@ def mapping(*files: str, **defines: int) -> Kernel:
 
 def reduction(*files: str, **defines: int) -> Kernel:
     """Reduces each item by the last file's step and merge."""
-    skeleton = ("vectors.h", "walk.h", "merge.h", "args/reduce.h", "reduce.h")
-    plain = kernel("walk", *files, *skeleton, **defines)
+    skeleton = ("vectors.h", "walk.h", "merge.h", "reduce.h")
+    plain = kernel("walk", "args/reduce.h", *files, *skeleton, **defines)
     return with_scratch(replace(plain, walks=True), "rtc_reduce_scratch", "teams")
 
 
@@ -55,7 +55,7 @@ ROWS = (
         0,
         "nrm2",
         (N, X, BATCH, result(Role.REAL), EXECUTION),
-        reduction("sum.h", "squares.h", "routines/nrm2.h", DEPTH=4),
+        reduction("sum.h", "squares.h", "routines/nrm2.h", DEPTH=4, IGNORES_ZEROS=1),
         dict(snrm2=F32, dnrm2=F64, scnrm2=C32, dznrm2=C64),
         executed("f32_r", F16, BF16, F32, C32) + executed("f64_r", F64, C64),
     ),

@@ -12,7 +12,7 @@ def triangle(access: Access) -> Operand:
 
 
 def level2(arguments: str, *files: str, **defines: int) -> Kernel:
-    plain = kernel(arguments, "number.h", *files, **defines)
+    plain = kernel(arguments, "number.h", "divide.h", *files, **defines)
     return replace(plain, files=("args/divisor.h", *plain.files))
 
 
@@ -20,10 +20,18 @@ def update(rank: int, conjugate: bool, general: bool = False) -> Kernel:
     return level2("update", "routines/update.h", RANK=rank, CONJUGATE=conjugate, GENERAL=general)
 
 
-def product(name: str, **defines: int) -> Kernel:
+def product(*files: str, **defines: int) -> Kernel:
     defines = {"SCALES": True, "Y_IS_FLOAT": False, "CONJUGATE": False, **defines}
-    plain = level2("product", "columns.h", "product.h", f"routines/{name}.h", **defines)
-    return with_scratch(plain, f"rtc_{name}_scratch")
+    return level2("product", "columns.h", "product.h", *files, **defines)
+
+
+def gemv(**defines: int) -> Kernel:
+    return with_scratch(product("routines/gemv.h", **defines), "rtc_gemv_scratch", "brief")
+
+
+def symv(**defines: int) -> Kernel:
+    plain = product("routines/symv.h", "routines/symv_rows.h", **defines)
+    return with_scratch(plain, "rtc_symv_scratch", "rows")
 
 
 UPLO, TRANS = Option.UPLO, Option.TRANS
@@ -101,7 +109,7 @@ ROWS = (
         21,
         "gemv",
         (*GEMV, GEMV_Y, BATCH),
-        product("gemv"),
+        gemv(),
         dict(sgemv=F32, dgemv=F64, cgemv=C32, zgemv=C64, hshgemv=F16S, tstgemv=BF16S),
         increments=Increments.NONE,
         vendors=Vendor.TYPED | Vendor.CUBLAS_BATCHES,
@@ -110,7 +118,7 @@ ROWS = (
         22,
         "gemv_mixed",
         (*GEMV, replace(GEMV_Y, role=Role.SCALAR), BATCH),
-        product("gemv", Y_IS_FLOAT=True),
+        gemv(Y_IS_FLOAT=True),
         dict(hssgemv=F16S, tssgemv=BF16S),
         increments=Increments.NONE,
         vendors=Vendor.ROCBLAS,
@@ -120,7 +128,7 @@ ROWS = (
         23,
         "symv",
         SYMV,
-        product("symv"),
+        symv(),
         dict(ssymv=F32, dsymv=F64, csymv=C32, zsymv=C64),
         increments=Increments.NONE,
         vendors=Vendor.TYPED | Vendor.ROCBLAS_CHECKS_QUERIES,
@@ -129,7 +137,7 @@ ROWS = (
         24,
         "hemv",
         SYMV,
-        product("symv", CONJUGATE=True),
+        symv(CONJUGATE=True),
         dict(chemv=C32, zhemv=C64),
         increments=Increments.NONE,
         vendors=Vendor.TYPED | Vendor.ROCBLAS_CHECKS_QUERIES,
@@ -139,7 +147,7 @@ ROWS = (
         25,
         "trmv",
         TRMV,
-        product("symv", SCALES=False),
+        symv(SCALES=False),
         dict(strmv=F32, dtrmv=F64, ctrmv=C32, ztrmv=C64),
         increments=Increments.NONE,
         vendors=Vendor.TYPED | Vendor.ROCBLAS_CHECKS_QUERIES,
