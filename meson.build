@@ -27,12 +27,20 @@ add_project_arguments(
 
 public_includes = include_directories('include')
 
+for_wheel = get_option('wheel')
+
 subdir('src')
+subdir('bindings/python')
+subdir('tools/warm')
+if for_wheel
+  subdir_done()
+endif
+
 subdir('src/compat')
 subdir('src/preload')
-subdir('bindings')
+subdir('bindings/fortran')
 subdir('packaging')
-subdir('tools')
+subdir('tools/bench')
 subdir('examples')
 
 cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))

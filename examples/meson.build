@@ -5,7 +5,7 @@ least_squares = executable('least_squares', 'least_squares.c', dependencies: exa
 eigensolver = executable('eigensolver', 'eigensolver.c', dependencies: example_dependencies)
 poisson_cg = executable('poisson_cg', 'poisson_cg.c', dependencies: example_dependencies)
 jacobi_svd = executable('jacobi_svd', 'jacobi_svd.c', dependencies: example_dependencies)
-pytorch_example = files('pytorch_tensors.py')
+python_example = files('conjugate_gradients.py')
 
 mpi = dependency(
   'mpi-c',

@@ -82,7 +82,7 @@ rtcblas_libraries = both_libraries(
   link_args: '-Wl,-z,nodelete', # loaded kernels last as long as the process, so their lists must
   version: meson.project_version(),
   soversion: '0',
-  install: true,
+  install: not for_wheel,
 )
 
 rtcblas_dep = declare_dependency(
@@ -98,6 +98,10 @@ rtcblas_internal_dep = declare_dependency(
   include_directories: internal_includes,
   dependencies: system_dependencies,
 )
+
+if for_wheel
+  subdir_done()
+endif
 
 install_subdir('../include/rtcblas', install_dir: get_option('includedir'))
 

@@ -11,6 +11,7 @@ subdir('gpu')
 subdir('compat')
 subdir('preload')
 subdir('bindings')
+subdir('python')
 subdir('packaging')
 
 subdir('cache')

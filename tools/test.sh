@@ -6,8 +6,11 @@ cd "$(dirname "$0")/.."
 
 need libcmocka-dev pkg-config --exists cmocka
 need g++ c++ --version
-if apt_command >/dev/null; then # without it the comparisons with the reference BLAS are skipped
+if apt_command >/dev/null; then # without these, the tests that use them are skipped
     need libblas3 compgen -G '/usr/lib/*/blas/libblas.so.3'
+    need liblapack3 compgen -G '/usr/lib/*/lapack/liblapack.so.3'
+    need python3-numpy /usr/bin/python3 -c 'import numpy'
+    need python3-dev compgen -G '/usr/include/python3*/Python.h'
 fi
 install_build_tools
 say "building in $BUILD"

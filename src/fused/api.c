@@ -121,16 +121,22 @@ static rtcblas_status check_and_launch(const char *entry_point, struct rtc_fused
                : rtc_fused_launch(call);
 }
 
-static rtcblas_status run(const char *entry_point, rtcblas_handle handle, rtcblas_fused program,
-                          int64_t n, const rtcblas_operand *operands, size_t operand_count,
-                          int64_t batch, bool pointer_arrays)
+rtcblas_status rtc_fused_run(const char *entry_point, struct rtc_fused_call call,
+                             size_t operand_count)
 {
-    struct rtc_fused_call call = {handle,         program, operands, n,   batch,
-                                  pointer_arrays, NULL,    0,        NULL};
     const rtc_fp_state callers = rtc_fp_enter();
     const rtcblas_status status = check_and_launch(entry_point, &call, operand_count);
     rtc_fp_leave(callers);
     return named(entry_point, status);
+}
+
+static rtcblas_status run(const char *entry_point, rtcblas_handle handle, rtcblas_fused program,
+                          int64_t n, const rtcblas_operand *operands, size_t operand_count,
+                          int64_t batch, bool pointer_arrays)
+{
+    const struct rtc_fused_call call = {handle,         program, operands, n,   batch,
+                                        pointer_arrays, NULL,    0,        NULL};
+    return rtc_fused_run(entry_point, call, operand_count);
 }
 
 rtcblas_status rtcblas_fused_run(rtcblas_handle handle, rtcblas_fused program, int64_t n,

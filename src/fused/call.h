@@ -26,6 +26,11 @@ static inline uint32_t rtc_scalars_of(const struct rtcblas_fused_s *program)
     return (uint32_t)((1ULL << program->operand_count) - 1) & ~program->vectors;
 }
 
+/* api.c. Checks and runs it. In device pointer mode, `by_value` may name scalars that are only
+ * read. */
+rtcblas_status rtc_fused_run(const char *entry_point, struct rtc_fused_call call,
+                             size_t operand_count);
+
 /* checks.c. The operands' pointers, overlap and extents, for sizes of at least n = 0, batch = 1. */
 rtcblas_status rtc_fused_check(const struct rtc_fused_call *call);
 

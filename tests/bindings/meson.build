@@ -69,21 +69,3 @@ if mpi.found() and mpiexec.found()
 else
   test('MPI', python, args: report_skip, suite: 'examples')
 endif
-
-# It uses the GPU if PyTorch has one, and otherwise the CPU.
-test(
-  'PyTorch',
-  python,
-  args: loadable ? [pytorch_example, shared_rtcblas] : report_skip,
-  env: test_env,
-  suite: 'examples',
-  timeout: 300,
-)
-test(
-  'PyTorch on a GPU',
-  python,
-  args: loadable ? [pytorch_example, '--gpu', shared_rtcblas] : report_skip,
-  env: test_env,
-  suite: 'gpu',
-  timeout: 300,
-)

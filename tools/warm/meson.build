@@ -17,4 +17,6 @@ rtc_warm = executable(
   install: true,
 )
 
-install_man('rtc-warm.1')
+if not for_wheel
+  install_man('rtc-warm.1')
+endif

@@ -1,0 +1,163 @@
+#include "call.h"
+
+#include "overlap.h"
+
+#include <rtcblas/layering.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+#define EACH_OPERAND(each, call)                                                             \
+    for (struct operand *each = (call)->operands; (each) < (call)->operands + (call)->count; \
+         (each)++)
+
+PyObject *rtcblas_error;
+
+/* Handles are never destroyed, since graphs may use their scratch. The interpreter's lock guards
+ * the list of those that no thread has. */
+static struct pooled {
+    rtcblas_handle handle;
+    struct device device;
+    struct pooled *next;
+} * idle;
+
+bool check_status(rtcblas_status status)
+{
+    if (status == rtcblas_status_success)
+        return true;
+    const bool is_mistake =
+        status == rtcblas_status_invalid_value || status == rtcblas_status_invalid_size;
+    PyErr_Format(is_mistake                              ? PyExc_ValueError
+                 : status == rtcblas_status_memory_error ? PyExc_MemoryError
+                                                         : rtcblas_error,
+                 "%s", rtcblas_last_error());
+    return false;
+}
+
+static bool is_same_device(struct device a, struct device b)
+{
+    return a.backend == b.backend && a.ordinal == b.ordinal;
+}
+
+static bool agree_on_place(struct call *call, const struct operand *operand)
+{
+    static const char *const names[] = {[rtcblas_backend_hip] = "rocm",
+                                        [rtcblas_backend_cuda] = "cuda",
+                                        [rtcblas_backend_cpu] = "cpu"};
+    const struct operand *lead = call->lead;
+    void *stream = call->stream;
+    if (!lead) {
+        call->lead = operand;
+        return operand_stream(operand, &call->stream);
+    }
+    if (!is_same_device(operand->device, lead->device))
+        return RAISE(ValueError, "%s is on the device %s:%d, but %s is on %s:%d", operand->name,
+                     names[operand->device.backend], operand->device.ordinal, lead->name,
+                     names[lead->device.backend], lead->device.ordinal);
+    if (operand->library != lead->library && !operand_stream(operand, &stream))
+        return false;
+    return stream == call->stream ||
+           RAISE(ValueError, "the libraries of %s and %s have different current streams",
+                 lead->name, operand->name);
+}
+
+/* As in NumPy, a batch of one serves every item, as long as it is only read. */
+static bool agree_on_batch(struct call *call)
+{
+    const struct operand *source = NULL;
+    EACH_OPERAND (operand, call)
+        if (operand->has_batch && (!source || source->batch.length == 1))
+            source = operand;
+    call->batch = source ? source->batch.length : NO_BATCH;
+    EACH_OPERAND (operand, call) {
+        if (!source || !operand->library || operand->batch.length == call->batch ||
+            (operand->batch.length == 1 && !operand->written))
+            continue;
+        return operand->has_batch
+                   ? RAISE(ValueError, "%s is a batch of %lld, but %s is one of %lld",
+                           operand->name, (long long)operand->batch.length, source->name,
+                           (long long)call->batch)
+                   : RAISE(ValueError, "%s is written, so it must be a batch of %lld, as %s is",
+                           operand->name, (long long)call->batch, source->name);
+    }
+    return true;
+}
+
+bool call_agree(struct call *call)
+{
+    EACH_OPERAND (operand, call)
+        if (operand->library && !agree_on_place(call, operand))
+            return false;
+    return call->lead ? agree_on_batch(call) : RAISE(TypeError, "no operand is an array");
+}
+
+bool call_separate(struct call *call, bool copies)
+{
+    EACH_OPERAND (written, call) {
+        if (!written->written || !written->library)
+            continue;
+        if (may_overlap_itself(written))
+            return RAISE(ValueError, "%s is written, but its elements overlap", written->name);
+        EACH_OPERAND (other, call) {
+            if (other == written || !may_overlap(written, other))
+                continue;
+            if (other->written || !copies)
+                return RAISE(ValueError, "%s is written, but may share memory with %s",
+                             written->name, other->name);
+            if (!operand_renew(other, other, other->type,
+                               other->has_batch ? other->batch.length : NO_BATCH, true))
+                return false;
+        }
+    }
+    return true;
+}
+
+static struct pooled *take_handle(struct device device)
+{
+    for (struct pooled **link = &idle; *link; link = &(*link)->next) {
+        struct pooled *pooled = *link;
+        if (is_same_device(pooled->device, device)) {
+            *link = pooled->next;
+            return pooled;
+        }
+    }
+    const rtcblas_options options = {
+        .backend = device.backend, .select_device = 1, .device = device.ordinal};
+    struct pooled *made = calloc(1, sizeof *made);
+    if (!made)
+        return (void *)PyErr_NoMemory();
+    if (!check_status(rtcblas_create_with(&made->handle, &options))) {
+        free(made);
+        return NULL;
+    }
+    (void)rtcblas_set_conventions(made->handle, rtcblas_convention_index_from_zero);
+    made->device = device;
+    return made;
+}
+
+bool call_launch(const struct call *call, rtcblas_status (*launch)(rtcblas_handle, const void *),
+                 const void *context)
+{
+    struct pooled *pooled = take_handle(call->lead->device);
+    if (!pooled)
+        return false;
+    PyThreadState *thread = PyEval_SaveThread();
+    rtcblas_status status = rtcblas_set_stream(pooled->handle, call->stream);
+    status = status ? status : launch(pooled->handle, context);
+    PyEval_RestoreThread(thread);
+    pooled->next = idle;
+    idle = pooled;
+
+    if (!check_status(status))
+        return false;
+    EACH_OPERAND (operand, call)
+        if (!operand_write_back(operand))
+            return false;
+    return true;
+}
+
+void call_release(struct call *call)
+{
+    EACH_OPERAND (operand, call)
+        operand_release(operand);
+}

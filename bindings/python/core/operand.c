@@ -1,0 +1,302 @@
+#include "operand.h"
+
+/* DLPack's DLTensor, which starts what a capsule of this name points to. */
+#define CAPSULE_NAME "dltensor"
+
+struct dl_tensor {
+    void *data;
+    int32_t device_type, device_id, rank;
+    uint8_t code, bits;
+    uint16_t lanes;
+    const int64_t *shape, *strides;
+    uint64_t byte_offset;
+};
+
+enum {
+    DL_CPU = 1,
+    DL_CUDA = 2,
+    DL_CUDA_HOST = 3,
+    DL_ROCM = 10,
+    DL_ROCM_HOST = 11,
+    DL_CUDA_MANAGED = 13
+};
+
+enum {
+    DL_INT = 0,
+    DL_FLOAT = 2,
+    DL_BFLOAT = 4,
+    DL_COMPLEX = 5
+};
+
+static struct type {
+    const char *name; /* as all three libraries spell it */
+    rtcblas_datatype type;
+    uint8_t code, bits;
+    PyObject *text;
+} types[] = {{"float32", rtcblas_datatype_f32_r, DL_FLOAT, 32, NULL},
+             {"float64", rtcblas_datatype_f64_r, DL_FLOAT, 64, NULL},
+             {"complex64", rtcblas_datatype_f32_c, DL_COMPLEX, 64, NULL},
+             {"complex128", rtcblas_datatype_f64_c, DL_COMPLEX, 128, NULL},
+             {"float16", rtcblas_datatype_f16_r, DL_FLOAT, 16, NULL},
+             {"bfloat16", rtcblas_datatype_bf16_r, DL_BFLOAT, 16, NULL},
+             {"int64", INDEX_TYPE, DL_INT, 64, NULL}};
+
+#define TYPES_END (types + sizeof types / sizeof *types)
+
+static PyObject *libraries; /* by the class of an argument */
+static PyObject *export_name, *empty_name, *assign_name, *stream_name;
+
+bool operands_start(void)
+{
+    PyObject *module = PyImport_ImportModule("rtcblas._libraries");
+    libraries = module ? PyObject_GetAttrString(module, "LIBRARIES") : NULL;
+    Py_XDECREF(module);
+    if (!libraries)
+        return false;
+    for (struct type *row = types; row < TYPES_END; row++)
+        row->text = PyUnicode_InternFromString(row->name);
+    export_name = PyUnicode_InternFromString("export");
+    empty_name = PyUnicode_InternFromString("empty");
+    assign_name = PyUnicode_InternFromString("assign");
+    stream_name = PyUnicode_InternFromString("stream");
+    return !PyErr_Occurred();
+}
+
+static const struct type *row_of(rtcblas_datatype type)
+{
+    const struct type *row = types;
+    while (row->type != type)
+        row++;
+    return row;
+}
+
+const char *type_name(rtcblas_datatype type)
+{
+    return row_of(type)->name;
+}
+
+/* Puts the argument's name before the reason that its library gave. */
+static bool blame(const struct operand *operand)
+{
+    PyObject *kind = NULL, *reason = NULL, *traceback = NULL;
+    if (!PyErr_ExceptionMatches(PyExc_Exception) || PyErr_ExceptionMatches(PyExc_MemoryError))
+        return false;
+    PyObject *ours = PyErr_ExceptionMatches(PyExc_TypeError) ? PyExc_TypeError : PyExc_ValueError;
+    PyErr_Fetch(&kind, &reason, &traceback);
+    PyErr_NormalizeException(&kind, &reason, &traceback);
+    PyErr_Format(ours, "%s: %S", operand->name, reason);
+    Py_XDECREF(kind);
+    Py_XDECREF(reason);
+    Py_XDECREF(traceback);
+    return false;
+}
+
+static bool read_device(struct operand *operand, const struct dl_tensor *tensor)
+{
+    switch (tensor->device_type) {
+    case DL_CPU:
+    case DL_CUDA_HOST:
+    case DL_ROCM_HOST:
+        operand->device = (struct device){rtcblas_backend_cpu, 0};
+        return true;
+    case DL_CUDA:
+    case DL_CUDA_MANAGED:
+        operand->device = (struct device){rtcblas_backend_cuda, tensor->device_id};
+        return true;
+    case DL_ROCM:
+        operand->device = (struct device){rtcblas_backend_hip, tensor->device_id};
+        return true;
+    default:
+        return RAISE(ValueError, "%s is on neither the CPU nor a CUDA or ROCm device",
+                     operand->name);
+    }
+}
+
+/* CuPy divides a negative stride as if it were unsigned. Going back to bytes undoes that. */
+static struct axis read_axis(const struct dl_tensor *tensor, int index)
+{
+    const int64_t bytes = tensor->bits / 8;
+    struct axis axis = {tensor->shape[index], 1};
+    if (tensor->strides)
+        axis.step = (int64_t)((uint64_t)tensor->strides[index] * (uint64_t)bytes) / bytes;
+    for (int inner = index + 1; !tensor->strides && inner < tensor->rank; inner++)
+        axis.step *= tensor->shape[inner];
+    return axis.length > 1 ? axis : (struct axis){axis.length, 1};
+}
+
+static bool read_tensor(struct operand *operand, const struct dl_tensor *tensor)
+{
+    static const char *const ranks[] = {"a scalar", "a vector", "a matrix"};
+    const struct type *row = types;
+    while (row < TYPES_END && (row->code != tensor->code || row->bits != tensor->bits))
+        row++;
+    if (row == TYPES_END || tensor->lanes != 1)
+        return RAISE(TypeError, "%s does not hold floating-point numbers of 16 to 64 bits",
+                     operand->name);
+    const int first = tensor->rank - operand->rank;
+    if (first != 0 && first != 1)
+        return RAISE(ValueError, "%s must be %s or a batch of them, but it has %d dimensions",
+                     operand->name, ranks[operand->rank], (int)tensor->rank);
+
+    const struct axis absent = {1, 1};
+    operand->type = row->type;
+    operand->element_bytes = row->bits / 8;
+    operand->data = (char *)((uintptr_t)tensor->data + tensor->byte_offset);
+    operand->has_batch = first;
+    operand->batch = first && tensor->shape[0] != 1 ? read_axis(tensor, 0) : (struct axis){1, 0};
+    operand->rows = operand->rank > 0 ? read_axis(tensor, first) : absent;
+    operand->columns = operand->rank > 1 ? read_axis(tensor, first + 1) : absent;
+    if ((uintptr_t)operand->data % (row->bits / (row->code == DL_COMPLEX ? 16U : 8U)))
+        return RAISE(ValueError, "%s is not aligned to its numbers", operand->name);
+    return read_device(operand, tensor);
+}
+
+static bool read_array(struct operand *operand)
+{
+    Py_XDECREF(operand->capsule);
+    operand->capsule = PyObject_CallMethodObjArgs(operand->library, export_name, operand->array,
+                                                  operand->written ? Py_True : Py_False, NULL);
+    const struct dl_tensor *tensor =
+        operand->capsule ? PyCapsule_GetPointer(operand->capsule, CAPSULE_NAME) : NULL;
+    return tensor ? read_tensor(operand, tensor) : blame(operand);
+}
+
+static bool read_number(struct operand *operand)
+{
+    if (operand->written || operand->rank > 0)
+        return RAISE(TypeError, "%s %s, so it must be an array and not a number", operand->name,
+                     operand->rank > 0 ? "has elements" : "is written");
+    PyObject *number =
+        PyFloat_Check(operand->array)
+            ? Py_NewRef(operand->array)
+            : PyObject_CallFunctionObjArgs((PyObject *)&PyComplex_Type, operand->array, NULL);
+    if (!number)
+        return blame(operand);
+    operand->number[0] = PyComplex_RealAsDouble(number);
+    operand->number[1] = PyComplex_Check(number) ? PyComplex_ImagAsDouble(number) : 0;
+    operand->batch = (struct axis){1, 0};
+    Py_DECREF(number);
+    return true;
+}
+
+bool operand_read(struct operand *operand, PyObject *object)
+{
+    PyObject *library = PyObject_GetItem(libraries, (PyObject *)Py_TYPE(object));
+    if (!library)
+        return blame(operand);
+    operand->array = Py_NewRef(object);
+    operand->library = library == Py_None ? NULL : library;
+    Py_DECREF(library); /* the table keeps it */
+    return operand->library ? read_array(operand) : read_number(operand);
+}
+
+void operand_release(struct operand *operand)
+{
+    Py_XDECREF(operand->capsule);
+    Py_XDECREF(operand->array);
+    Py_XDECREF(operand->original);
+}
+
+static bool assign(PyObject *library, PyObject *to, PyObject *from)
+{
+    PyObject *nothing = PyObject_CallMethodObjArgs(library, assign_name, to, from, NULL);
+    Py_XDECREF(nothing);
+    return nothing != NULL;
+}
+
+/* Outermost first, so a matrix has its columns before its rows. */
+static PyObject *shape_of(const struct operand *operand, int64_t batch)
+{
+    long long lengths[3] = {batch};
+    int rank = batch != NO_BATCH;
+    if (operand->rank > 1)
+        lengths[rank++] = operand->columns.length;
+    if (operand->rank > 0)
+        lengths[rank++] = operand->rows.length;
+    static const char *const formats[] = {"()", "(L)", "(LL)", "(LLL)"};
+    return Py_BuildValue(formats[rank], lengths[0], lengths[1], lengths[2]);
+}
+
+static PyObject *make_array(const struct operand *operand, const struct operand *like,
+                            rtcblas_datatype type, int64_t batch)
+{
+    PyObject *shape = shape_of(operand, batch);
+    PyObject *made = shape ? PyObject_CallMethodObjArgs(like->library, empty_name, like->array,
+                                                        shape, row_of(type)->text, NULL)
+                           : NULL;
+    Py_XDECREF(shape);
+    if (!made || operand->rank < 2)
+        return made;
+    PyObject *turned = PyObject_CallMethod(made, "swapaxes", "ii", -1, -2);
+    Py_DECREF(made);
+    return turned;
+}
+
+/* A number goes in a form that every library takes. */
+static PyObject *values_of(const struct operand *operand)
+{
+    return operand->library ? Py_NewRef(operand->array)
+           : operand->number[1] == 0
+               ? PyFloat_FromDouble(operand->number[0])
+               : PyComplex_FromDoubles(operand->number[0], operand->number[1]);
+}
+
+bool operand_renew(struct operand *operand, const struct operand *like, rtcblas_datatype type,
+                   int64_t batch, bool has_values)
+{
+    like = operand->library ? operand : like;
+    PyObject *made = make_array(operand, like, type, batch);
+    PyObject *values = made && has_values ? values_of(operand) : NULL;
+    const bool is_ready = has_values ? values && assign(like->library, made, values) : made != NULL;
+    Py_XDECREF(values);
+    if (!is_ready) {
+        Py_XDECREF(made);
+        return false;
+    }
+    if (operand->original)
+        Py_DECREF(operand->array);
+    else
+        operand->original = operand->array;
+    operand->array = made;
+    operand->library = like->library;
+    return read_array(operand);
+}
+
+bool operand_write_back(const struct operand *operand)
+{
+    return !operand->written || !operand->original ||
+           assign(operand->library, operand->original, operand->array);
+}
+
+const void *operand_store_number(struct operand *operand, rtcblas_datatype type)
+{
+    for (int part = 0; part < 2; part++)
+        if (type == rtcblas_datatype_f32_r || type == rtcblas_datatype_f32_c)
+            operand->stored.f32[part] = (float)operand->number[part];
+        else
+            operand->stored.f64[part] = operand->number[part];
+    return &operand->stored;
+}
+
+rtcblas_operand operand_as_vector(const struct operand *operand)
+{
+    const struct axis rows = operand->rows;
+    const int64_t lowest = rows.step < 0 ? (rows.length - 1) * rows.step : 0;
+    return (rtcblas_operand){
+        (void *)((uintptr_t)operand->data + (uintptr_t)(lowest * operand->element_bytes)),
+        rows.step, operand->batch.step};
+}
+
+bool operand_stream(const struct operand *operand, void **stream)
+{
+    *stream = NULL;
+    if (operand->device.backend == rtcblas_backend_cpu)
+        return true;
+    PyObject *ordinal = PyLong_FromLong(operand->device.ordinal);
+    PyObject *address =
+        ordinal ? PyObject_CallMethodObjArgs(operand->library, stream_name, ordinal, NULL) : NULL;
+    *stream = address ? PyLong_AsVoidPtr(address) : NULL;
+    Py_XDECREF(ordinal);
+    Py_XDECREF(address);
+    return !PyErr_Occurred();
+}

@@ -1,0 +1,75 @@
+/* One argument of a call from Python: a number, or a view of an array that DLPack describes.
+ *
+ * Here and in the other headers, a function that returns false has set a Python exception. */
+#ifndef RTC_PYTHON_OPERAND_H
+#define RTC_PYTHON_OPERAND_H
+
+#define Py_LIMITED_API 0x030a0000
+#include <Python.h>
+
+#include <rtcblas/rtcblas.h>
+
+#include <stdbool.h>
+
+/* Beside the datatypes of rtcblas. */
+#define INDEX_TYPE rtcblas_datatype_invalid
+#define NO_BATCH (-1)
+
+#define RAISE(kind, ...) (PyErr_Format(PyExc_##kind, __VA_ARGS__), false)
+
+struct device {
+    rtcblas_backend backend;
+    int ordinal;
+};
+
+struct axis {
+    int64_t length, step; /* in elements; an axis that the array lacks has a length of 1 */
+};
+
+/* The caller sets the first three members and zeroes the rest. */
+struct operand {
+    const char *name;
+    int rank; /* of one item */
+    bool written;
+
+    PyObject *library;         /* from rtcblas._libraries; null for a number */
+    PyObject *array, *capsule; /* of which the latter keeps the memory alive */
+    PyObject *original;        /* if `array` is a temporary copy, what it stands in for */
+    struct device device;
+    rtcblas_datatype type;
+    int64_t element_bytes;
+    char *data; /* the element whose indices are all 0 */
+    bool has_batch;
+    struct axis batch, rows, columns;
+
+    double number[2];
+    union {
+        float f32[2];
+        double f64[2];
+    } stored;
+};
+
+bool operands_start(void);
+
+const char *type_name(rtcblas_datatype type);
+
+bool operand_read(struct operand *operand, PyObject *object);
+void operand_release(struct operand *operand);
+
+/* Gives the operand a new array from the library and device of `like`, with contiguous columns. Its
+ * items keep their shape. It starts with the operand's values, if that had any. */
+bool operand_renew(struct operand *operand, const struct operand *like, rtcblas_datatype type,
+                   int64_t batch, bool has_values);
+
+/* Passes what was written to a temporary copy on to the original. */
+bool operand_write_back(const struct operand *operand);
+
+/* Returns the number's address in that type, which is f32 or f64, real or complex. */
+const void *operand_store_number(struct operand *operand, rtcblas_datatype type);
+
+/* As BLAS takes a vector: by its lowest address. */
+rtcblas_operand operand_as_vector(const struct operand *operand);
+
+bool operand_stream(const struct operand *operand, void **stream);
+
+#endif

@@ -1,0 +1,10 @@
+/* Whether views share memory. Both err towards yes, but know the slices of a larger array apart. */
+#ifndef RTC_PYTHON_OVERLAP_H
+#define RTC_PYTHON_OVERLAP_H
+
+#include "operand.h"
+
+bool may_overlap(const struct operand *a, const struct operand *b);
+bool may_overlap_itself(const struct operand *operand);
+
+#endif

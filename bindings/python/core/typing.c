@@ -1,0 +1,87 @@
+#include "typing.h"
+
+bool has_type(const struct operand *operand, rtcblas_datatype type)
+{
+    if (operand->library)
+        return operand->type == type;
+    return operand->number[1] == 0 || type == rtcblas_datatype_f32_c ||
+           type == rtcblas_datatype_f64_c;
+}
+
+bool refuse_type(const struct operand *operand, rtcblas_datatype type, const struct operand *source)
+{
+    return RAISE(TypeError, "%s is %s, but must be %s, since %s is %s", operand->name,
+                 operand->library ? type_name(operand->type) : "complex", type_name(type),
+                 source->name, type_name(source->type));
+}
+
+static rtcblas_routine when_real(rtcblas_routine routine)
+{
+    switch (routine) {
+    case rtcblas_routine_hemv:
+        return rtcblas_routine_symv;
+    case rtcblas_routine_her:
+        return rtcblas_routine_syr;
+    case rtcblas_routine_her2:
+        return rtcblas_routine_syr2;
+    case rtcblas_routine_gerc:
+        return rtcblas_routine_ger;
+    default:
+        return rtc_routines[routine].when_real;
+    }
+}
+
+/* The operand whose type is that of the data. */
+static const struct operand *find_source(const struct call *call, const struct rtc_routine *routine)
+{
+    for (size_t i = 0; i < call->count; i++)
+        if (routine->operands[i].role == RTC_ROLE_DATA && call->operands[i].library)
+            return &call->operands[i];
+    return call->lead;
+}
+
+static size_t first_misfit(const struct call *call, const struct rtc_routine *routine,
+                           enum rtc_type_id type)
+{
+    size_t i = 0;
+    while (i < call->count &&
+           has_type(&call->operands[i], type_in_role(type, routine->operands[i].role)))
+        i++;
+    return i;
+}
+
+/* The later types have real scalars for complex data, or f32 ones for 16-bit data, so a plain
+ * number is best served by the last that fits. */
+bool choose_type(const struct call *call, rtcblas_routine *routine, enum rtc_type_id *type)
+{
+    const struct operand *source = find_source(call, &rtc_routines[*routine]);
+    if (source->type != rtcblas_datatype_f32_c && source->type != rtcblas_datatype_f64_c)
+        *routine = when_real(*routine);
+    if (*routine == rtcblas_routine_gemv && source->element_bytes == 2 &&
+        call->operands[call->count - 1].type == rtcblas_datatype_f32_r)
+        *routine = rtcblas_routine_gemv_mixed;
+
+    const struct rtc_routine *info = &rtc_routines[*routine];
+    enum rtc_type_id nearest = RTC_TYPE_COUNT;
+    bool has_number = false;
+    for (size_t i = 0; i < call->count; i++)
+        has_number |= call->operands[i].array && !call->operands[i].library;
+    *type = RTC_TYPE_COUNT;
+    for (enum rtc_type_id each = 0; each < RTC_TYPE_COUNT; each++) {
+        if (!rtc_routine_has_type(*routine, each) ||
+            type_in_role(each, RTC_ROLE_DATA) != source->type)
+            continue;
+        nearest = nearest == RTC_TYPE_COUNT ? each : nearest;
+        if (first_misfit(call, info, each) == call->count &&
+            (*type == RTC_TYPE_COUNT || has_number))
+            *type = each;
+    }
+    if (*type != RTC_TYPE_COUNT)
+        return true;
+    if (nearest == RTC_TYPE_COUNT)
+        return RAISE(TypeError, "%s is %s, which %s does not take", source->name,
+                     type_name(source->type), info->name);
+    const size_t misfit = first_misfit(call, info, nearest);
+    return refuse_type(&call->operands[misfit], type_in_role(nearest, info->operands[misfit].role),
+                       source);
+}

@@ -1,0 +1,18 @@
+from typing import Any
+
+class Error(RuntimeError):
+    ...
+
+version: str
+
+def run(routine: int, /, *choices_and_operands: object) -> Any:
+    ...
+
+def parse(text: str, /) -> tuple[object, tuple[str, ...]]:
+    ...
+
+def run_program(program: object, /, *operands: object) -> None:
+    ...
+
+def __getattr__(routine: str) -> int:
+    ...

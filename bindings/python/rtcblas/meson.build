@@ -1,0 +1,32 @@
+# The package is put together in the build folder too, where the tests import it.
+package_files = [
+  '__init__.py',
+  '_choices.py',
+  '_core.pyi',
+  '_fused.py',
+  '_level1.py',
+  '_level2.py',
+  '_libraries.py',
+  '_rotations.py',
+  'py.typed',
+]
+python_package = [
+  # Built for the limited API, so one file serves Python 3.10 and later.
+  shared_module(
+    '_core',
+    python_core_sources,
+    name_prefix: '',
+    name_suffix: 'abi3.so',
+    dependencies: [python_headers, rtcblas_internal_dep],
+    gnu_symbol_visibility: 'hidden',
+    link_args: '-Wl,--exclude-libs,ALL',
+    install: for_wheel,
+    install_dir: python_installation.get_install_dir(pure: false, subdir: 'rtcblas'),
+  ),
+]
+foreach file : package_files
+  python_package += import('fs').copyfile(file)
+endforeach
+if for_wheel
+  python_installation.install_sources(package_files, pure: false, subdir: 'rtcblas')
+endif

@@ -1,2 +1,0 @@
-subdir('bench')
-subdir('warm')
