@@ -10,8 +10,9 @@ done
 install_missing
 
 tools/format.sh --check
-flake8 tools examples tests
-mypy tools/*.py tools/api examples/*.py
+flake8 bindings tools examples tests
+mypy tools/*.py tools/api
+mypy bindings/python/rtcblas examples/*.py tools/bench/*.py
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck -x
 cargo fmt --check --manifest-path bindings/rust/Cargo.toml
 cargo clippy --quiet --manifest-path bindings/rust/Cargo.toml --all-targets -- -D warnings
