@@ -22,6 +22,16 @@ pub enum Error {
         /// The argument's name.
         argument: &'static str,
     },
+    /// The named argument's shape, layout, batch or place does not fit the rest of the call.
+    Mismatch {
+        /// The argument's name.
+        argument: &'static str,
+    },
+    /// A fused program's operand has another kind or type than declared, or cannot be written.
+    NotAsDeclared {
+        /// Its name in the program.
+        operand: String,
+    },
     /// The C library refused or failed.
     Library {
         /// An `rtcblas_status`.
@@ -45,6 +55,10 @@ impl fmt::Display for Error {
             }
             Self::OtherHandle { argument } => write!(f, "{argument} belongs to another handle"),
             Self::TooLarge { argument } => write!(f, "{argument} does not fit in an i64"),
+            Self::Mismatch { argument } => {
+                write!(f, "{argument} does not fit the rest of the call")
+            }
+            Self::NotAsDeclared { operand } => write!(f, "{operand} is not what the program needs"),
             Self::Library { reason, .. } => f.write_str(reason),
         }
     }

@@ -1,135 +1,149 @@
-//! The C API, as far as this crate uses it.
+//! The C API, as far as this crate uses it. Every routine goes through the dispatcher.
 
-use crate::Complex;
-use std::os::raw::{c_char, c_int, c_void};
+use std::os::raw::{c_char, c_int, c_uint, c_void};
+use std::{mem::size_of, ptr};
 
 pub type Handle = *mut c_void;
+pub type Program = *mut c_void;
 pub type Status = c_int;
 
-pub type Nrm2<T, R> = unsafe extern "C" fn(Handle, i64, *const T, i64, *mut R) -> Status;
-pub type Rot<T, R> =
-    unsafe extern "C" fn(Handle, i64, *mut T, i64, *mut T, i64, *const R, *const T) -> Status;
-pub type Rotm<R> = unsafe extern "C" fn(Handle, i64, *mut R, i64, *mut R, i64, *const R) -> Status;
-pub type Rotmg<R> =
-    unsafe extern "C" fn(Handle, *mut R, *mut R, *mut R, *const R, *mut R) -> Status;
-#[rustfmt::skip]
-pub type Her2<T> = unsafe extern "C" fn(
-    Handle, c_int, i64, *const T, *const T, i64, *const T, i64, *mut T, i64,
-) -> Status;
+pub const INDEX_FROM_ZERO: c_uint = 8;
 
+/// `rtcblas_routine`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(C)]
+pub enum Routine {
+    Nrm2 = 0,
+    Rot = 1,
+    Rotg = 2,
+    Rotm = 3,
+    Rotmg = 4,
+    Her2 = 5,
+    Syr2 = 6,
+    Axpy = 8,
+    Scal = 9,
+    Copy = 10,
+    Dot = 11,
+    Dotc = 12,
+    Asum = 13,
+    Amax = 14,
+    Amin = 15,
+    Swap = 16,
+    Ger = 17,
+    Gerc = 18,
+    Syr = 19,
+    Her = 20,
+    Gemv = 21,
+    Symv = 23,
+    Hemv = 24,
+    Trmv = 25,
+    Trsv = 26,
+    Lasr = 27,
+    LasrSweeps = 28,
+    Larfg = 29,
+}
+
+#[repr(C)]
+pub struct KernelDesc {
+    pub routine: Routine,
+    pub datatype: c_int,
+    pub scalar_type: c_int,
+    pub increments: [i64; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Operand {
+    pub data: *const c_void,
+    pub inc: i64,
+    pub stride: i64,
+}
+
+impl Operand {
+    pub fn at<T>(data: *const T, inc: i64) -> Self {
+        let (data, stride) = (data.cast(), 0);
+        Self { data, inc, stride }
+    }
+}
+
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Problem {
+    pub size: usize,
+    pub m: i64,
+    pub n: i64,
+    pub k: i64,
+    pub batch_count: i64,
+    pub uplo: c_int,
+    pub trans: c_int,
+    pub diag: c_int,
+    pub side: c_int,
+    pub pivot: c_int,
+    pub direct: c_int,
+    pub pointer_arrays: c_int,
+    pub conjugate: c_int,
+    pub operands: [Operand; 5],
+}
+
+impl Problem {
+    pub fn new(n: i64, given: &[Operand]) -> Self {
+        let mut operands = [Operand::at(ptr::null::<u8>(), 0); 5];
+        operands[..given.len()].copy_from_slice(given);
+        Self {
+            size: size_of::<Self>(),
+            m: 0,
+            n,
+            k: 0,
+            batch_count: 1,
+            uplo: 0,
+            trans: 0,
+            diag: 0,
+            side: 0,
+            pivot: 0,
+            direct: 0,
+            pointer_arrays: 0,
+            conjugate: 0,
+            operands,
+        }
+    }
+}
+
+pub const KIND_VECTOR: c_int = 0;
+pub const KIND_REAL: c_int = 2;
+
+#[repr(C)]
+pub struct OperandInfo {
+    pub name: *const c_char,
+    pub kind: c_int,
+    pub written: c_int,
+    pub reserved: [c_int; 4],
+}
+
+#[rustfmt::skip]
 extern "C" {
     pub fn rtcblas_last_error() -> *const c_char;
     pub fn rtcblas_create(handle: *mut Handle) -> Status;
     pub fn rtcblas_destroy(handle: Handle) -> Status;
     pub fn rtcblas_set_stream(handle: Handle, stream: *mut c_void) -> Status;
+    pub fn rtcblas_set_conventions(handle: Handle, conventions: c_uint) -> Status;
+    pub fn rtcblas_set_pointer_mode(handle: Handle, on_device: c_int) -> Status;
+    pub fn rtcblas_set_batch_scalar_stride(handle: Handle, stride: i64) -> Status;
     pub fn rtcblas_synchronize(handle: Handle) -> Status;
+
     pub fn rtcblas_malloc(handle: Handle, device: *mut *mut c_void, bytes: usize) -> Status;
     pub fn rtcblas_free(handle: Handle, device: *mut c_void) -> Status;
-    pub fn rtcblas_upload(
-        handle: Handle,
-        to: *mut c_void,
-        from: *const c_void,
-        bytes: usize,
+    pub fn rtcblas_upload(handle: Handle, to: *mut c_void, from: *const c_void, bytes: usize) -> Status;
+    pub fn rtcblas_download(handle: Handle, to: *mut c_void, from: *const c_void, bytes: usize) -> Status;
+
+    pub fn rtcblas_kernel_get(handle: Handle, desc: &KernelDesc, kernel: &mut *const c_void) -> Status;
+    pub fn rtcblas_kernel_run(handle: Handle, kernel: *const c_void, problem: &Problem) -> Status;
+
+    pub fn rtcblas_fused_create(
+        handle: Handle, datatype: c_int, text: *const c_char, program: &mut Program,
     ) -> Status;
-    pub fn rtcblas_download(
-        handle: Handle,
-        to: *mut c_void,
-        from: *const c_void,
-        bytes: usize,
+    pub fn rtcblas_fused_destroy(program: Program) -> Status;
+    pub fn rtcblas_fused_get_operand_info(program: Program, index: usize, info: *mut OperandInfo) -> Status;
+    pub fn rtcblas_fused_run_strided_batched(
+        handle: Handle, program: Program, n: i64, operands: *const Operand, count: usize, batch: i64,
     ) -> Status;
 }
-
-/// The C routines for one element type, whose real type is `R`.
-pub trait Routines<R>: Sized {
-    const NRM2: Nrm2<Self, R>;
-    const ROT: Rot<Self, R>;
-    const HER2: Her2<Self>;
-}
-
-/// Those that only real types have.
-pub trait RealRoutines: Sized {
-    const ROTM: Rotm<Self>;
-    const ROTMG: Rotmg<Self>;
-}
-
-macro_rules! routines {
-    ($t:ty, $r:ty, $nrm2:ident, $rot:ident, $her2:ident) => {
-        extern "C" {
-            fn $nrm2(handle: Handle, n: i64, x: *const $t, incx: i64, result: *mut $r) -> Status;
-            fn $rot(
-                handle: Handle,
-                n: i64,
-                x: *mut $t,
-                incx: i64,
-                y: *mut $t,
-                incy: i64,
-                c: *const $r,
-                s: *const $t,
-            ) -> Status;
-            fn $her2(
-                handle: Handle,
-                uplo: c_int,
-                n: i64,
-                alpha: *const $t,
-                x: *const $t,
-                incx: i64,
-                y: *const $t,
-                incy: i64,
-                a: *mut $t,
-                lda: i64,
-            ) -> Status;
-        }
-        impl Routines<$r> for $t {
-            const NRM2: Nrm2<Self, $r> = $nrm2;
-            const ROT: Rot<Self, $r> = $rot;
-            const HER2: Her2<Self> = $her2;
-        }
-    };
-}
-
-macro_rules! real_routines {
-    ($r:ty, $rotm:ident, $rotmg:ident) => {
-        extern "C" {
-            fn $rotm(
-                handle: Handle,
-                n: i64,
-                x: *mut $r,
-                incx: i64,
-                y: *mut $r,
-                incy: i64,
-                param: *const $r,
-            ) -> Status;
-            fn $rotmg(
-                handle: Handle,
-                d1: *mut $r,
-                d2: *mut $r,
-                x1: *mut $r,
-                y1: *const $r,
-                param: *mut $r,
-            ) -> Status;
-        }
-        impl RealRoutines for $r {
-            const ROTM: Rotm<Self> = $rotm;
-            const ROTMG: Rotmg<Self> = $rotmg;
-        }
-    };
-}
-
-routines!(f32, f32, rtcblas_snrm2, rtcblas_srot, rtcblas_ssyr2);
-routines!(f64, f64, rtcblas_dnrm2, rtcblas_drot, rtcblas_dsyr2);
-routines!(
-    Complex<f32>,
-    f32,
-    rtcblas_scnrm2,
-    rtcblas_crot,
-    rtcblas_cher2
-);
-routines!(
-    Complex<f64>,
-    f64,
-    rtcblas_dznrm2,
-    rtcblas_zrot,
-    rtcblas_zher2
-);
-real_routines!(f32, rtcblas_srotm, rtcblas_srotmg);
-real_routines!(f64, rtcblas_drotm, rtcblas_drotmg);

@@ -21,7 +21,10 @@ impl Handle {
         let mut raw = ptr::null_mut();
         // SAFETY: `raw` is a place for the handle.
         check(unsafe { ffi::rtcblas_create(&mut raw) })?;
-        Ok(Self { raw })
+        let handle = Self { raw };
+        // SAFETY: the handle is live.
+        check(unsafe { ffi::rtcblas_set_conventions(raw, ffi::INDEX_FROM_ZERO) })?;
+        Ok(handle)
     }
 
     /// Sends later calls to the caller's `hipStream_t` or `cudaStream_t`.

@@ -1,15 +1,15 @@
 //! Device memory, owned or borrowed. The host never dereferences these pointers.
 
-use crate::{error::check, ffi, Element, Error, Handle, Result};
+use crate::{error::check, ffi, Error, Handle, Result, Stored};
 use std::{mem::size_of, mem::size_of_val, ops::Range, ptr};
 
 /// Device memory that is freed on drop, once the work in flight has finished.
 #[derive(Debug)]
-pub struct Buffer<'h, T: Element>(Slice<'h, T>);
+pub struct Buffer<'h, T: Stored>(Slice<'h, T>);
 
 /// Device memory that routines may read.
 #[derive(Clone, Copy, Debug)]
-pub struct Slice<'a, T: Element> {
+pub struct Slice<'a, T: Stored> {
     pub(crate) handle: &'a Handle,
     pub(crate) data: *mut T,
     pub(crate) len: usize,
@@ -23,9 +23,9 @@ pub struct Slice<'a, T: Element> {
 /// handle.rot(1, x.as_mut_slice(), 1, x.as_mut_slice(), 1, 0.6, 0.8);
 /// ```
 #[derive(Debug)]
-pub struct SliceMut<'a, T: Element>(pub(crate) Slice<'a, T>);
+pub struct SliceMut<'a, T: Stored>(pub(crate) Slice<'a, T>);
 
-impl<'h, T: Element> Buffer<'h, T> {
+impl<'h, T: Stored> Buffer<'h, T> {
     /// Allocates device memory and copies `values` into it.
     pub fn from_host(handle: &'h Handle, values: &[T]) -> Result<Self> {
         let mut data = ptr::null_mut();
@@ -53,14 +53,14 @@ impl<'h, T: Element> Buffer<'h, T> {
     }
 }
 
-impl<T: Element> Drop for Buffer<'_, T> {
+impl<T: Stored> Drop for Buffer<'_, T> {
     fn drop(&mut self) {
         // SAFETY: the memory came from this handle, and no slice borrows it any more.
         unsafe { ffi::rtcblas_free(self.0.handle.raw, self.0.data.cast()) };
     }
 }
 
-impl<'a, T: Element> Slice<'a, T> {
+impl<'a, T: Stored> Slice<'a, T> {
     /// Borrows the caller's device memory.
     ///
     /// # Safety
@@ -106,7 +106,7 @@ impl<'a, T: Element> Slice<'a, T> {
     }
 }
 
-impl<'a, T: Element> SliceMut<'a, T> {
+impl<'a, T: Stored> SliceMut<'a, T> {
     /// Borrows the caller's device memory.
     ///
     /// # Safety

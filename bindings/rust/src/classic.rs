@@ -1,16 +1,9 @@
-//! The routines. With a negative increment, element 0 is the last one that the call reaches.
+//! Five routines as methods with BLAS's own arguments: a length, increments, and scalars on the host.
+//! With a negative increment, element 0 is the last one that the call reaches.
 
-use crate::{error::check, Element, Error, Handle, Real, Result, Slice, SliceMut};
-use std::{os::raw::c_int, ptr};
-
-/// Which triangle of a matrix is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fill {
-    /// On and above the diagonal.
-    Upper = 121,
-    /// On and below the diagonal.
-    Lower = 122,
-}
+use crate::ffi::{Operand, Problem, Routine};
+use crate::{Element, Error, Fill, Handle, Real, Result, Slice, SliceMut};
+use std::ptr;
 
 /// What [`Handle::rotmg`] gives.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +26,10 @@ fn span(n: usize, step: usize, run: usize) -> u128 {
 
 fn size(argument: &'static str, value: usize) -> Result<i64> {
     i64::try_from(value).map_err(|_| Error::TooLarge { argument })
+}
+
+fn written<T>(on_host: &mut T) -> Operand {
+    Operand::at(on_host as *mut T, 1)
 }
 
 impl Handle {
@@ -58,17 +55,20 @@ impl Handle {
         n: usize,
         x: Slice<T>,
         inc: isize,
-    ) -> Result<*mut T> {
-        self.reach(name, x, span(n, inc.unsigned_abs(), 1))
+    ) -> Result<Operand> {
+        Ok(Operand::at(
+            self.reach(name, x, span(n, inc.unsigned_abs(), 1))?,
+            inc as i64,
+        ))
     }
 
     /// The Euclidean norm. It waits for the stream.
     pub fn nrm2<T: Element>(&self, n: usize, x: Slice<T>, incx: isize) -> Result<T::Real> {
         let x = self.vector("x", n, x, incx)?;
-        let n = size("n", n)?;
         let mut norm = T::Real::default();
+        let problem = Problem::new(size("n", n)?, &[x, written(&mut norm)]);
         // SAFETY: x is in bounds, and the result is written before the call returns.
-        check(unsafe { T::NRM2(self.raw, n, x, incx as i64, &mut norm) })?;
+        unsafe { self.run::<T>(Routine::Nrm2, &problem, None) }?;
         Ok(norm)
     }
 
@@ -88,16 +88,26 @@ impl Handle {
             self.vector("x", n, x.0, incx)?,
             self.vector("y", n, y.0, incy)?,
         );
-        let n = size("n", n)?;
+        let problem = Problem::new(
+            size("n", n)?,
+            &[x, y, Operand::at(&c, 1), Operand::at(&s, 1)],
+        );
         // SAFETY: x and y are in bounds, and the scalars are read before the call returns.
-        check(unsafe { T::ROT(self.raw, n, x, incx as i64, y, incy as i64, &c, &s) })
+        unsafe { self.run::<T>(Routine::Rot, &problem, None) }
     }
 
     /// The modified Givens rotation that clears `y1`, for rows with weights `d1` and `d2`.
     pub fn rotmg<R: Real>(&self, mut d1: R, mut d2: R, mut x1: R, y1: R) -> Result<Rotation<R>> {
         let mut param = [R::default(); 5];
+        let operands = [
+            written(&mut d1),
+            written(&mut d2),
+            written(&mut x1),
+            Operand::at(&y1, 1),
+            written(&mut param),
+        ];
         // SAFETY: every pointer is to a local, and the host computes at once.
-        check(unsafe { R::ROTMG(self.raw, &mut d1, &mut d2, &mut x1, &y1, param.as_mut_ptr()) })?;
+        unsafe { self.run::<R>(Routine::Rotmg, &Problem::new(0, &operands), None) }?;
         Ok(Rotation { d1, d2, x1, param })
     }
 
@@ -115,9 +125,9 @@ impl Handle {
             self.vector("x", n, x.0, incx)?,
             self.vector("y", n, y.0, incy)?,
         );
-        let (n, param) = (size("n", n)?, param.as_ptr());
+        let problem = Problem::new(size("n", n)?, &[x, y, Operand::at(param, 1)]);
         // SAFETY: as in `rot`.
-        check(unsafe { R::ROTM(self.raw, n, x, incx as i64, y, incy as i64, param) })
+        unsafe { self.run::<R>(Routine::Rotm, &problem, None) }
     }
 
     /// `A += alpha x y^H + conj(alpha) y x^H`, on one triangle of a column-major matrix. For real
@@ -138,8 +148,12 @@ impl Handle {
         let (x, y) = (self.vector("x", n, x, incx)?, self.vector("y", n, y, incy)?);
         let a = self.reach("a", a.0, span(n, lda, n))?;
         let (n, lda) = (size("n", n)?, size("lda", lda)?);
-        let (fill, incx, incy) = (fill as c_int, incx as i64, incy as i64);
+        let operands = [Operand::at(&alpha, 1), x, y, Operand::at(a, lda)];
+        let problem = Problem {
+            uplo: fill as _,
+            ..Problem::new(n, &operands)
+        };
         // SAFETY: x, y and a are in bounds, and alpha is read before the call returns.
-        check(unsafe { T::HER2(self.raw, fill, n, &alpha, x, incx, y, incy, a, lda) })
+        unsafe { self.run::<T>(Routine::Her2, &problem, None) }
     }
 }
