@@ -43,6 +43,7 @@ endif
 foreach name, program : {
   'least squares': least_squares,
   'eigensolver': eigensolver,
+  'GMRES': gmres,
   'Poisson': poisson_cg,
   'Jacobi SVD': jacobi_svd,
 }
