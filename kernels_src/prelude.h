@@ -13,7 +13,6 @@
 #define RTC_UNROLL _Pragma("GCC unroll 32")
 #define RTC_NO_UNROLL
 #define RTC_UNROLL_STEP
-#define RTC_UNROLL_CHAIN RTC_UNROLL
 #define RTC_BLOCK_BITS (RTC_CPU_WAVE ? RTC_GPU_BLOCK_BITS : 0)
 #define RTC_RUN (RTC_CPU_WAVE ? 1 : RTC_SERIAL_RUN)
 
@@ -121,14 +120,11 @@ RTC_FN void keep_least(rtc_u64 *least, rtc_u64 value)
 #define RTC_GRID_X ((rtc_u32)gridDim.x)
 #define RTC_GRID_Y ((rtc_u32)gridDim.y)
 
-/* LLVM 15 would unroll a step in part before it knows the count, and then keep packs in memory. In
- * a long chain of dependent steps, LLVM would load so far ahead that it runs out of registers. */
+/* LLVM 15 would unroll a step in part before it knows the count, and then keep packs in memory. */
 #if defined(RTC_BACKEND_HIP)
 #define RTC_UNROLL_STEP _Pragma("clang loop unroll(full)")
-#define RTC_UNROLL_CHAIN _Pragma("unroll 8")
 #else
 #define RTC_UNROLL_STEP RTC_UNROLL
-#define RTC_UNROLL_CHAIN RTC_UNROLL
 #endif
 
 /* `blocks` is how many should fit on a multiprocessor, or 0 for no opinion. Left alone, NVIDIA's

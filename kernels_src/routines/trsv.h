@@ -61,22 +61,28 @@ RTC_FN void expect_triangle(const struct rtc_trsv_args *args, const panel_t *p)
 }
 
 /* Returns b less what the chunk's earlier unknowns contribute to the lane's row. */
-#define RTC_SUBSTITUTE(name, unrolling, unknown)                                         \
+#define RTC_SUBSTITUTE(name, unrolled, unknown)                                          \
     RTC_FN number_t name(const system_t *system, number_t b, denominator_t by, int lane) \
     {                                                                                    \
         number_t rest = b; /* once its turn is past, a lane's b means nothing */         \
-        unrolling for (int j = 0; j < RTC_CHUNK - 1; j++)                                \
-        {                                                                                \
-            const number_t x = shuffled(unknown, (rtc_u32)(lane ^ j));                   \
-            b = add_product(b, negated(system->columns[j][lane]), x);                    \
-            rest = either(lane == j + 1, b, rest);                                       \
+        RTC_NO_UNROLL                                                                    \
+        for (int first = 0; first < RTC_CHUNK - 1; first += (unrolled)) {                \
+            RTC_UNROLL                                                                   \
+            for (int k = 0; k < (unrolled); k++) {                                       \
+                const number_t x = shuffled(unknown, (rtc_u32)(lane ^ (first + k)));     \
+                b = add_product(b, negated(system->columns[first + k][lane]), x);        \
+                rest = either(lane == first + k + 1, b, rest);                           \
+            }                                                                            \
         }                                                                                \
         return rest;                                                                     \
     }
 
-RTC_SUBSTITUTE(substitute_unit, RTC_UNROLL_CHAIN, b)
-RTC_SUBSTITUTE(substitute_quickly, RTC_UNROLL_CHAIN, quick_quotient(b, by))
-RTC_SUBSTITUTE(substitute, RTC_NO_UNROLL, quotient(b, by))
+/* Compilers load the columns of all unrolled steps ahead, and the widest would not fit. */
+#define RTC_UNROLLED (RTC_PACK == 1 ? RTC_CHUNK / 2 : RTC_CHUNK - 1)
+
+RTC_SUBSTITUTE(substitute_unit, RTC_UNROLLED, b)
+RTC_SUBSTITUTE(substitute_quickly, RTC_UNROLLED, quick_quotient(b, by))
+RTC_SUBSTITUTE(substitute, 1, quotient(b, by))
 
 /* A division in each step would double the time that the whole solve has to wait for. So the team
  * goes by quick quotients, and starts again if any of them was not the true one. */

@@ -3,6 +3,8 @@
  * integers, since a long sum's error bound would hide a term that was lost. */
 #include "suites.h"
 
+#define MOST_FOR_EVERY_KIND 1100000 /* elements */
+
 struct shape {
     int64_t m, n, batch;
 };
@@ -48,11 +50,14 @@ static void check_shapes(enum action action, bool general)
         const struct shape shape = shapes[s];
         const int64_t elements = (general ? shape.m : shape.n) * shape.n * shape.batch;
         int64_t turn = random_integer(0, 7);
-        if (elements > affordable(on_gpu() ? INT64_MAX : 1100000))
+        if (elements > affordable(on_gpu() ? INT64_MAX : MOST_FOR_EVERY_KIND))
             continue;
+        /* The host takes long over the largest, so each of those gets every third kind. */
+        size_t count = s;
         FOR_KINDS (kind)
             if (kind->operation->action == action &&
-                (kind->operation->structure == GENERAL) == general)
+                (kind->operation->structure == GENERAL) == general &&
+                (elements <= MOST_FOR_EVERY_KIND || count++ % 3 == 0))
                 for (int64_t spent = 0, i = 0; i < 8 && spent < share; spent += elements, i++)
                     check_shape(kind, shape, turn++);
     }

@@ -12,6 +12,19 @@ struct dl_tensor {
     uint64_t byte_offset;
 };
 
+/* The start of its DLPackExchangeAPI, through which a class describes its arrays with no capsule.
+ */
+#define EXCHANGE_ATTRIBUTE "__dlpack_c_exchange_api__"
+#define EXCHANGE_CAPSULE_NAME "dlpack_exchange_api"
+#define EXCHANGE_MAJOR 1
+
+struct dl_exchange {
+    uint32_t major, minor;
+    const struct dl_exchange *older;
+    void (*unused[3])(void);
+    int (*describe)(void *array, struct dl_tensor *tensor);
+};
+
 enum {
     DL_CPU = 1,
     DL_CUDA = 2,
@@ -151,11 +164,30 @@ static bool read_tensor(struct operand *operand, const struct dl_tensor *tensor)
     return read_device(operand, tensor);
 }
 
+static bool read_by_exchange(struct operand *operand)
+{
+    static const struct dl_exchange *exchange; /* PyTorch's, which alone goes this way */
+    struct dl_tensor tensor;
+    if (!exchange) {
+        PyObject *table = PyObject_GetAttrString(operand->array, EXCHANGE_ATTRIBUTE);
+        exchange = table ? PyCapsule_GetPointer(table, EXCHANGE_CAPSULE_NAME) : NULL;
+        Py_XDECREF(table);
+    }
+    while (exchange && exchange->major != EXCHANGE_MAJOR)
+        exchange = exchange->older;
+    if (!exchange || !exchange->describe)
+        return RAISE(TypeError, "%s speaks another version of DLPack", operand->name);
+    return exchange->describe(operand->array, &tensor) == 0 ? read_tensor(operand, &tensor)
+                                                            : blame(operand);
+}
+
 static bool read_array(struct operand *operand)
 {
     Py_XDECREF(operand->capsule);
     operand->capsule = PyObject_CallMethodObjArgs(operand->library, export_name, operand->array,
                                                   operand->written ? Py_True : Py_False, NULL);
+    if (operand->capsule == Py_None)
+        return read_by_exchange(operand);
     const struct dl_tensor *tensor =
         operand->capsule ? PyCapsule_GetPointer(operand->capsule, CAPSULE_NAME) : NULL;
     return tensor ? read_tensor(operand, tensor) : blame(operand);

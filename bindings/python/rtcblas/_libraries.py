@@ -19,6 +19,8 @@ Scalar = Union[complex, Array]
 
 
 class Library:
+    """`export` returns a DLPack capsule, or None to have the class's exchange table used."""
+
     def __init__(self, module: Any) -> None:
         self.module = module
 
@@ -64,6 +66,7 @@ class PyTorch(Library):
     def __init__(self, module: Any) -> None:
         super().__init__(module)
         self.to_dlpack = module.utils.dlpack.to_dlpack
+        self.has_exchange = hasattr(module.Tensor, "__dlpack_c_exchange_api__")
         self.stream = getattr(module._C, "_cuda_getCurrentRawStream", None)
 
     def export(self, tensor: Any, written: bool) -> object:
@@ -71,7 +74,7 @@ class PyTorch(Library):
             raise ValueError("the tensor needs gradients; detach it, or use torch.no_grad()")
         if tensor.is_conj() or tensor.is_neg():
             raise ValueError("the tensor is a lazy view; use resolve_conj() and resolve_neg()")
-        return self.to_dlpack(tensor)
+        return None if self.has_exchange else self.to_dlpack(tensor)
 
     def empty(self, like: Any, shape: Shape, dtype: str) -> Any:
         return like.new_empty(shape, dtype=getattr(self.module, dtype))
