@@ -71,15 +71,9 @@ RTC_FN number_t conjugate(number_t number)
     return number;
 }
 
-/* On the sign bit, which takes one instruction where a choice would take three. */
 RTC_FN number_t conjugate_if(rtc_u32 conjugates, number_t number)
 {
-#if RTC_WIDTH == 2 && RTC_REAL_BYTES == 8
-    number.part[1] = f64_from_bits(f64_bits(number.part[1]) ^ (rtc_u64)(conjugates != 0) << 63);
-#elif RTC_WIDTH == 2
-    number.part[1] = f32_from_bits(f32_bits(number.part[1]) ^ (rtc_u32)(conjugates != 0) << 31);
-#endif
-    return number;
+    return either(conjugates != 0, conjugate(number), number);
 }
 
 /* The number that lane `own ^ mask` of the team holds. The whole team must call it. */

@@ -78,6 +78,8 @@ rtcblas_libraries = both_libraries(
   generated,
   include_directories: internal_includes,
   dependencies: [system_dependencies, xxhash],
+  # gcc would clear each block of arguments with `rep stos`, which is a quarter of a warm call.
+  c_args: cc.get_supported_arguments('-mstringop-strategy=libcall'),
   gnu_symbol_visibility: 'hidden',
   link_args: '-Wl,-z,nodelete', # loaded kernels last as long as the process, so their lists must
   version: meson.project_version(),

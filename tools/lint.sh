@@ -21,17 +21,19 @@ cargo clippy --quiet --manifest-path bindings/rust/Cargo.toml --all-targets -- -
 tidy() {
     xargs -0 -P "$(nproc)" -I{} clang-tidy --quiet {} "$@" 2> >(grep -v 'warnings\? generated' >&2)
 }
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+sed 's/ -mstringop-strategy=libcall//' "$BUILD/compile_commands.json" >"$scratch/compile_commands.json" # gcc's
 # The tree's own C files that the build compiles, which leaves out the generated ones.
 python3 -c 'import json, os, sys
 for unit in json.load(sys.stdin):
     print(os.path.relpath(os.path.join(unit["directory"], unit["file"])))
 ' <"$BUILD/compile_commands.json" | sort -u | grep -Fxf <(git ls-files '*.c') | tr '\n' '\0' |
-    tidy -p "$BUILD"
+    tidy -p "$scratch"
 
 # The kernels are linted as the cpu back end compiles them, in both geometries.
-kernels=$(mktemp -d)
-trap 'rm -r "$kernels"' EXIT
-"$BUILD/tools/warm/rtc-warm" --quiet --arch cpu --type d,c,f16 --cache-dir "$kernels/cache" \
+kernels=$scratch/kernels
+"$BUILD/tools/warm/rtc-warm" --quiet --arch cpu --type d,c,f16 --cache-dir "$scratch/cache" \
     --emit-source "$kernels"
 for wave in 0 1; do
     printf '%s\0' "$kernels"/*.c |

@@ -21,8 +21,10 @@
 
 #if RTC_GENERAL
 typedef rtc_i64 index_t;
+#define divide_index divide
 #else
 typedef int index_t; /* no memory holds a triangle that is too large for it */
+#define divide_index divide_by_short
 #endif
 
 typedef struct {
@@ -38,14 +40,13 @@ typedef struct {
     element_t terms[2];
 } row_t;
 
-RTC_FN row_t scale_row(const struct rtc_update_args *args, element_t alpha, element_t x_i,
-                       element_t y_i)
+RTC_FN row_t scale_row(rtc_u32 conjugates, element_t alpha, element_t x_i, element_t y_i)
 {
     row_t row;
-    x_i = conjugate_if(args->conjugates, x_i);
+    x_i = conjugate_if(conjugates, x_i);
     row.terms[0] = add_product(zero_element(), alpha, x_i);
     row.terms[1] = add_product(zero_element(), conjugate_if(RTC_CONJUGATE, alpha),
-                               conjugate_if(args->conjugates, y_i));
+                               conjugate_if(conjugates, y_i));
     RTC_UNROLL
     for (int k = 0; k < RTC_WIDTH && RTC_REAL_ALPHA; k++)
         row.terms[0].part[k] = alpha.part[0] * x_i.part[k];
@@ -53,15 +54,16 @@ RTC_FN row_t scale_row(const struct rtc_update_args *args, element_t alpha, elem
 }
 
 /* The ' of the formulas, on an element of x or y. */
-RTC_FN element_t adjoint(const struct rtc_update_args *args, element_t a)
+RTC_FN element_t adjoint(rtc_u32 conjugates, element_t a)
 {
-    return conjugate_if(args->conjugates ^ RTC_CONJUGATE, a);
+    return conjugate_if(conjugates ^ RTC_CONJUGATE, a);
 }
 
 #if RTC_RUN == 1
 
 /* A patch of one row, with every load of A in flight before the first store. */
-RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, int aligned)
+RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, int aligned,
+                         rtc_u32 conjugates)
 {
     const element_t *x_j = p->x + p->column * p->incx, *y_j = p->y + p->column * p->incy;
     /* Columns first..last of the strip are the row's part of the matrix. */
@@ -87,16 +89,16 @@ RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, i
         }
     }
 
-    const row_t row = scale_row(args, p->alpha, x_i, y_i);
+    const row_t row = scale_row(conjugates, p->alpha, x_i, y_i);
     RTC_UNROLL
     for (int k = 0; k < RTC_COLUMNS; k++) {
         if (!RTC_PRELOADS && k >= first && k <= last) {
             x[k] = load_element(x_j + k * p->incx, aligned);
             y[k] = load_element(y_j + k * p->incy, aligned);
         }
-        a[k] = add_product(a[k], row.terms[0], adjoint(args, y[k]));
+        a[k] = add_product(a[k], row.terms[0], adjoint(conjugates, y[k]));
         if (RTC_RANK == 2)
-            a[k] = add_product(a[k], row.terms[1], adjoint(args, x[k]));
+            a[k] = add_product(a[k], row.terms[1], adjoint(conjugates, x[k]));
         if (RTC_HERMITIAN && k == diagonal)
             a[k].part[RTC_IMAG] = 0;
         if (k >= first && k <= last)
@@ -108,7 +110,8 @@ RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, i
 
 /* A patch of many rows, a column at a time. With the rows' terms laid out both plain and times i, a
  * column is the same few multiply-adds on a run of reals, which a CPU's compiler vectorises. */
-RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, int aligned)
+RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, int aligned,
+                         rtc_u32 conjugates)
 {
     const int upper = !RTC_GENERAL && args->upper, lower = !RTC_GENERAL && !args->upper;
     const rtc_i64 limit =
@@ -118,8 +121,8 @@ RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, i
     real_t terms[RTC_RANK][RTC_WIDTH][RTC_RUN * RTC_WIDTH];
     for (int i = start; i < rows; i++) {
         const element_t x_i = load_element(p->x + (p->row + i) * p->incx, aligned);
-        const row_t row =
-            scale_row(args, p->alpha, x_i, RTC_RANK == 2 ? p->y[(p->row + i) * p->incy] : x_i);
+        const row_t row = scale_row(conjugates, p->alpha, x_i,
+                                    RTC_RANK == 2 ? p->y[(p->row + i) * p->incy] : x_i);
         RTC_UNROLL
         for (int t = 0; t < RTC_RANK; t++) {
             terms[t][RTC_IMAG][i * RTC_WIDTH] = -row.terms[t].part[RTC_IMAG];
@@ -130,7 +133,7 @@ RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, i
     }
     for (index_t j = p->column; j < p->column + RTC_COLUMNS && j < args->n; j++) {
         const element_t y_j = p->y[j * p->incy], x_j = RTC_RANK == 2 ? p->x[j * p->incx] : y_j;
-        const element_t factors[2] = {adjoint(args, y_j), adjoint(args, x_j)};
+        const element_t factors[2] = {adjoint(conjugates, y_j), adjoint(conjugates, x_j)};
         const index_t diagonal = j - p->row;
         const int begin = lower && diagonal > start ? (int)diagonal : start;
         const int end = upper && diagonal < rows ? (int)diagonal + 1 : rows;
@@ -185,8 +188,8 @@ RTC_KERNEL(main, struct rtc_update_args, (RTC_WIDEST && RTC_PRELOADS) ? 3 : 4)
     for (rtc_u64 index = RTC_BLOCK_X * RTC_BLOCK + RTC_THREAD; index < args.patches;
          index += RTC_GRID_X * RTC_BLOCK) {
         rtc_u64 depth, fold;
-        const rtc_i64 item = (rtc_i64)divide(divide(index, args.patches_per_fold, &depth),
-                                             args.folds_per_item, &fold);
+        const rtc_i64 item = (rtc_i64)divide_index(
+            divide_index(index, args.patches_per_fold, &depth), args.folds_per_item, &fold);
         patch_t p;
         if (!find_patch(&args, (index_t)fold, (index_t)depth * RTC_RUN, &p))
             continue;
@@ -202,9 +205,12 @@ RTC_KERNEL(main, struct rtc_update_args, (RTC_WIDEST && RTC_PRELOADS) ? 3 : 4)
         p.y = RTC_Y_IS_X ? p.x : item_elements(args.y, args.indirect, item);
         p.incx = RTC_INC(RTC_INCX, args.incx);
         p.incy = RTC_Y_IS_X ? p.incx : RTC_INC(RTC_INCY, args.incy);
-        if (are_elements_aligned((rtc_u64)p.x | (rtc_u64)p.y | (rtc_u64)p.a))
-            update_patch(&args, &p, 1);
+        /* Choosing at each element whether to conjugate would cost a cached matrix 5%. */
+        if (!are_elements_aligned((rtc_u64)p.x | (rtc_u64)p.y | (rtc_u64)p.a))
+            update_patch(&args, &p, 0, args.conjugates);
+        else if (args.conjugates)
+            update_patch(&args, &p, 1, 1);
         else
-            update_patch(&args, &p, 0);
+            update_patch(&args, &p, 1, 0);
     }
 }
