@@ -21,6 +21,11 @@ typedef long long rtc_i64;
 
 #define RTC_PACK_BYTES 16 /* the widest access */
 
+/* Rounds a block of arguments up. NVIDIA's driver takes up to a tenth longer to launch with a size
+ * that is no multiple of 16. */
+#define RTC_ARGS_ALIGNMENT 16
+#define RTC_ARGS __attribute__((aligned(RTC_ARGS_ALIGNMENT)))
+
 /* Item i of a batch starts at address + i * step, or, in a pointer array, at address[i] + step. */
 struct rtc_operand {
     rtc_u64 address;

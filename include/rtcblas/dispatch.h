@@ -76,8 +76,8 @@ typedef struct rtcblas_problem {
 RTCBLAS_API rtcblas_status rtcblas_kernel_run(rtcblas_handle handle, rtcblas_kernel kernel,
                                               const rtcblas_problem *problem);
 
-/* The most workspace that this call would take if it were captured, which is also the scratch that
- * the handle would otherwise allocate. It compiles nothing, and ignores the operands. */
+/* The most workspace that this call would take if it were captured, which is also the most scratch
+ * that it would otherwise need. It compiles nothing, and ignores the operands. */
 RTCBLAS_API rtcblas_status rtcblas_get_workspace_size(rtcblas_handle handle,
                                                       const rtcblas_kernel_desc *desc,
                                                       const rtcblas_problem *problem,

@@ -6,7 +6,7 @@
 #include "../abi.h"
 #endif
 
-struct rtc_fill_args {
+struct RTC_ARGS rtc_fill_args {
     rtc_u64 address, bytes;
     rtc_u32 pattern; /* the byte, four times */
 };

@@ -19,7 +19,7 @@ union rtc_fused_operand {
     double f64[2];
 };
 
-struct rtc_fused_args {
+struct RTC_ARGS rtc_fused_args {
     rtc_i64 n, batch;
     rtc_u32 lane_bits, gather_bits; /* as in args/walk.h */
     rtc_u32 contiguous;             /* whether every increment is 1 */

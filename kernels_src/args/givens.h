@@ -6,7 +6,7 @@
 #include "../abi.h"
 #endif
 
-struct rtc_givens_args {
+struct RTC_ARGS rtc_givens_args {
     struct rtc_operand operand[5]; /* in the order of the routine's arguments */
     rtc_i64 batch;
     rtc_u32 indirect;

@@ -8,7 +8,7 @@
 
 #define RTC_LARFG_RECORD_BYTES 32 /* the most that a partial sum or a divisor takes */
 
-struct rtc_larfg_args {
+struct RTC_ARGS rtc_larfg_args {
     struct rtc_walk_args walk; /* over x */
     struct rtc_operand alpha, tau;
     /* Scratch, if blocks share an item: a ticket counter and a divisor for each item, and a partial

@@ -6,7 +6,7 @@
 #include "divisor.h"
 #endif
 
-struct rtc_product_args {
+struct RTC_ARGS rtc_product_args {
     struct rtc_operand a, x, y;
     union rtc_scalar alpha, beta;
     rtc_i64 incx, incy;
@@ -24,7 +24,7 @@ struct rtc_product_args {
 /* The outputs that a block takes in the serial geometry. */
 #define RTC_GEMV_SERIAL_OUTPUTS(transposed) ((transposed) ? 8 : RTC_SERIAL_RUN)
 
-struct rtc_gemv_args {
+struct RTC_ARGS rtc_gemv_args {
     struct rtc_product_args product;
     rtc_i64 output_step, term_step; /* in A: to the next output's sum, and to a sum's next term */
     rtc_i64 outputs, terms;         /* of an item, and of a sum */
@@ -41,7 +41,7 @@ struct rtc_gemv_args {
 #define RTC_SYMV_NEIGHBOUR_BITS 2
 #define RTC_SYMV_ROW_BLOCKS 4 /* on a multiprocessor */
 
-struct rtc_symv_args {
+struct RTC_ARGS rtc_symv_args {
     struct rtc_product_args product;
     rtc_i64 lda;
     rtc_u64 shares; /* tiles or rows, of the whole batch */

@@ -12,7 +12,7 @@
  * bits, and its words may arrive in any order. */
 #define RTC_MAILBOX_FULL (1ULL << 32)
 
-struct rtc_reduce_args {
+struct RTC_ARGS rtc_reduce_args {
     struct rtc_walk_args walk;
     rtc_u64 results; /* one per item, or the mailbox */
     /* Scratch, if blocks share an item: a partial result per block, and a ticket counter per item

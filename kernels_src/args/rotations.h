@@ -17,7 +17,7 @@
 #define RTC_SERIAL_STRIP 512     /* bytes across the lines that a CPU takes together */
 #define RTC_SERIAL_COLUMN 4096   /* the same, where it rotates columns in place */
 
-struct rtc_rotations_args {
+struct RTC_ARGS rtc_rotations_args {
     struct rtc_operand a, c, s;       /* at position 0 and rotation 0 */
     rtc_i64 line_step, position_step; /* in reals */
     rtc_i64 ldc, lds;

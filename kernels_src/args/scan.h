@@ -22,7 +22,7 @@ enum rtc_number_class {
 
 /* `finding` receives the least 4 * index + class of any number whose class is below
  * `limit`, where index = (item * columns + column) * rows + row. */
-struct rtc_scan_args {
+struct RTC_ARGS rtc_scan_args {
     struct rtc_operand data;
     rtc_i64 rows, columns, inc, ld, batch;
     rtc_u64 finding;

@@ -10,7 +10,7 @@
 #define RTC_TRSV_PANEL_ROWS 128
 #define RTC_TRSV_BLOCKS(element_bytes) ((element_bytes) == 16 ? 1 : 2) /* on a multiprocessor */
 
-struct rtc_trsv_args {
+struct RTC_ARGS rtc_trsv_args {
     struct rtc_operand a, x;
     rtc_i64 row_step, column_step, incx; /* any may be negative */
     rtc_u64 shares;                      /* items, or with `counters`, their panels */

@@ -9,7 +9,7 @@
 /* Columns that a thread updates. */
 #define RTC_STRIP_COLUMNS(element_bytes, serial) ((serial) ? 32 : (element_bytes) == 4 ? 8 : 4)
 
-struct rtc_update_args {
+struct RTC_ARGS rtc_update_args {
     struct rtc_operand x, y, a;
     union rtc_scalar alpha;
     rtc_i64 incx, incy, lda, m, n;

@@ -9,7 +9,7 @@
 /* At increments other than +-1, a lane gathers at most this many elements in place of each pack. */
 #define RTC_MOST_GATHERED(writes) ((writes) ? 4 : 2)
 
-struct rtc_walk_args {
+struct RTC_ARGS rtc_walk_args {
     struct rtc_operand vectors[2]; /* at element 0 */
     rtc_i64 increments[2];
     union rtc_scalar scalars[2];

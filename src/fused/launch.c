@@ -84,9 +84,10 @@ static rtcblas_status launch_once(const struct rtc_fused_call *call, struct rtc_
                                   struct rtc_fused_args *args)
 {
     const size_t operands = rtc_max((uint64_t)call->program->operand_count, 1);
+    const size_t bytes =
+        offsetof(struct rtc_fused_args, operands) + operands * sizeof *args->operands;
     return rtc_launch(&call->handle->stream, call->kernel->entries[RTC_ENTRY_MAIN], grid, args,
-                      offsetof(struct rtc_fused_args, operands) +
-                          operands * sizeof *args->operands);
+                      (bytes + RTC_ARGS_ALIGNMENT - 1) & ~(size_t)(RTC_ARGS_ALIGNMENT - 1));
 }
 
 /* A last pass that merges nothing is laid out as a map. */

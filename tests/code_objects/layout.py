@@ -21,7 +21,7 @@ OFFSET = """
 
 
 def expressions():
-    text = re.sub(r"/\*.*?\*/", "", ABI, flags=re.S)
+    text = re.sub(r"/\*.*?\*/|RTC_ARGS ", "", ABI, flags=re.S)
     for block, body in re.findall(r"(struct rtc_(?!cpu_)\w+) {(.*?)};", text, re.S):
         yield from [f"sizeof({block})", f"__alignof__({block})"]
         for field in re.findall(r"(\w+)(?:\[\w+\])?[,;]", body):

@@ -26,8 +26,9 @@ class Program(checks.Module):
         if entry == "fill":
             return super().block_bytes(entry, host)
         each = host["sizeof(((struct rtc_fused_args *)0)->operands)"] // 32
-        return (host["OFFSET(struct rtc_fused_args, operands)"] +
+        used = (host["OFFSET(struct rtc_fused_args, operands)"] +
                 each * int(self.defines["OPERANDS"]))
+        return -(-used // 16) * 16
 
 
 class Fused(checks.Case):

@@ -85,14 +85,15 @@ static void a_handle_that_needs_none_stays_small(void **state)
     assert_ok(rtcblas_destroy(handle));
 }
 
-/* Small pieces are rounded up. Nothing is freed, for that would wait for the whole device. */
+/* Small pieces are rounded up, and symv takes none up to n = 1024. Nothing is freed, for that would
+ * wait for the whole device. */
 static void it_is_taken_once_and_grows_as_the_query_says(void **state)
 {
     (void)state;
     FOR_ROUTINES (r) {
         rtcblas_handle handle = open_on(0, rtcblas_pointer_mode_device);
         size_t total = 0, most = 0;
-        for (int64_t n = 500; n <= 8 * (int64_t)LARGE; n += 500) {
+        for (int64_t n = 1500; n <= 8 * (int64_t)LARGE; n += 500) {
             const size_t bytes = query(handle, *r, n);
             most = bytes > most ? bytes : most;
             assert_ok(run(handle, *r, n));
