@@ -10,15 +10,6 @@ const char *rtc_option_name(enum rtc_option option)
     return names[option];
 }
 
-bool rtc_has_no_elements(const struct rtc_call *call)
-{
-    const struct rtc_routine *routine = rtc_routine_of(call);
-    bool none = call->arguments.batch_count == 0;
-    for (size_t i = 0; i < routine->option_count; i++)
-        none |= rtc_option_value(&call->arguments, routine->options[i]) == 0;
-    return none;
-}
-
 static uint64_t capped_product(uint64_t a, uint64_t b)
 {
     uint64_t product = 0;
@@ -55,21 +46,10 @@ static uint64_t operand_reach(const struct rtc_call *call, size_t index)
     }
 }
 
-rtcblas_status rtc_check_extents(const struct rtc_call *call)
+__attribute__((noinline)) static rtcblas_status check_large_extents(const struct rtc_call *call)
 {
     const struct rtc_routine *routine = rtc_routine_of(call);
     const rtcblas_problem *arguments = &call->arguments;
-    uint64_t all = (uint64_t)(arguments->batch_count | arguments->m | arguments->n | arguments->k) |
-                   rtc_magnitude(call->handle->batch_scalar_stride);
-    for (size_t i = 0; i < routine->operand_count; i++)
-        all |= rtc_magnitude(arguments->operands[i].inc) |
-               rtc_magnitude(arguments->operands[i].stride);
-    /* Then neither three products of two, times 16 bytes, nor a batch of matrices reach the limit.
-     */
-    const uint64_t sides = (uint64_t)(arguments->m | arguments->n | arguments->k);
-    if (all >> 25 == 0 && 2 * rtc_bits(sides) + rtc_bits((uint64_t)arguments->batch_count) < 57)
-        return rtcblas_status_success;
-
     if (arguments->pointer_arrays &&
         (uint64_t)arguments->batch_count > RTC_MOST_BYTES / sizeof(void *))
         return rtc_fail(rtcblas_status_invalid_size, "batch_count is more than any memory holds");
@@ -88,4 +68,20 @@ rtcblas_status rtc_check_extents(const struct rtc_call *call)
                             routine->operands[i].name);
     }
     return rtcblas_status_success;
+}
+
+/* With sizes and steps of up to 2^25, three products of two, times 16 bytes, are within the limit.
+ * That leaves a batch of matrices. */
+rtcblas_status rtc_check_extents(const struct rtc_call *call)
+{
+    const rtcblas_problem *arguments = &call->arguments;
+    const uint64_t bias = 1 << 25, batch = (uint64_t)arguments->batch_count;
+    const uint64_t sides = (uint64_t)(arguments->m | arguments->n | arguments->k);
+    uint64_t all = (uint64_t)call->handle->batch_scalar_stride + bias;
+    for (size_t i = 0; i < RTC_COUNT(arguments->operands); i++)
+        all |= ((uint64_t)arguments->operands[i].inc + bias) |
+               ((uint64_t)arguments->operands[i].stride + bias);
+    const bool is_small =
+        all < 2 * bias && (sides | batch) < bias && sides * sides < (1ULL << 57) >> rtc_bits(batch);
+    return is_small ? rtcblas_status_success : check_large_extents(call);
 }

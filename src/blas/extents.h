@@ -6,32 +6,19 @@
 
 const char *rtc_option_name(enum rtc_option option);
 
+/* A problem has its sizes side by side, and its choices too, in the order of enum rtc_option. */
 static inline int64_t rtc_option_value(const rtcblas_problem *problem, enum rtc_option option)
 {
-    switch (option) {
-    case RTC_OPTION_UPLO:
-        return (int)problem->uplo;
-    case RTC_OPTION_TRANS:
-        return (int)problem->trans;
-    case RTC_OPTION_DIAG:
-        return (int)problem->diag;
-    case RTC_OPTION_SIDE:
-        return (int)problem->side;
-    case RTC_OPTION_PIVOT:
-        return (int)problem->pivot;
-    case RTC_OPTION_DIRECT:
-        return (int)problem->direct;
-    case RTC_OPTION_M:
-        return problem->m;
-    case RTC_OPTION_K:
-        return problem->k;
-    default:
-        return problem->n;
-    }
+    const char *fields = (const char *)problem;
+    if (option >= RTC_OPTION_M)
+        return ((const int64_t *)(fields + offsetof(rtcblas_problem, m)))[option - RTC_OPTION_M];
+    return ((const int *)(fields + offsetof(rtcblas_problem, uplo)))[option];
 }
 
 static inline int64_t rtc_extent(const rtcblas_problem *problem, enum rtc_extent extent)
 {
+    if (extent == RTC_EXTENT_N) /* by far the commonest */
+        return problem->n;
     switch (extent) {
     case RTC_EXTENT_ONE:
         return 1;
@@ -45,10 +32,8 @@ static inline int64_t rtc_extent(const rtcblas_problem *problem, enum rtc_extent
         return problem->trans == rtcblas_operation_none ? problem->m : problem->n;
     case RTC_EXTENT_OP_COLUMNS:
         return problem->trans == rtcblas_operation_none ? problem->n : problem->m;
-    case RTC_EXTENT_ROTATIONS:
+    default: /* RTC_EXTENT_ROTATIONS */
         return (problem->side == rtcblas_side_left ? problem->m : problem->n) - 1;
-    default:
-        return problem->n;
     }
 }
 
@@ -71,7 +56,14 @@ static inline int64_t rtc_columns(const struct rtc_call *call, size_t operand)
 }
 
 /* Whether batch_count or any of the routine's sizes is 0. */
-bool rtc_has_no_elements(const struct rtc_call *call);
+static inline bool rtc_has_no_elements(const struct rtc_call *call)
+{
+    const struct rtc_routine *routine = rtc_routine_of(call);
+    for (size_t i = 0; i < routine->option_count; i++)
+        if (rtc_option_value(&call->arguments, routine->options[i]) == 0)
+            return true;
+    return call->arguments.batch_count == 0;
+}
 
 /* How far the last of `count` things lies from the first, or RTC_MOST_BYTES if that is less. A step
  * of 0 counts as 1, which keeps the counts themselves far from overflowing. */
