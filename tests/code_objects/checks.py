@@ -45,8 +45,8 @@ class Module:
         self.path, self.name = path, path.stem
         self.defines = dict(re.findall(r"^#define RTC_(\w+) \(?(-?\d+)(?:LL\))?$", source, re.M))
         named = {name: block for block, name in re.findall(r"typedef (struct \w+) (\w+);", source)}
-        self.blocks = {entry: named.get(block, block)
-                       for entry, block in re.findall(r"^RTC_KERNEL\((\w+), ([\w ]+)", source, re.M)}
+        kernels = re.findall(r"^RTC_KERNEL\((\w+), ([\w ]+)", source, re.M)
+        self.blocks = {entry: named.get(block, block) for entry, block in kernels}
         own = re.sub(r'#line 1 "prelude.h".*?(?=#line)', "", source, flags=re.S)
         self.takes_tickets = "takes_last_ticket(" in own
         increments = [self.defines.get(name) for name in ("INCX", "INCY")]

@@ -141,7 +141,8 @@ class Installed(Consumer):
         command = ["c++", "-I.", "-I", self.prefix / ROCM / "include"]
         for hip, hipblas in {6: 2, 7: 3}.items():
             (self.project / "hip/hip_version.h").write_text(f"#define HIP_VERSION_MAJOR {hip}\n")
-            output = self.run_for_rocm("hipblas", *command, ROOT / "tests/packaging/for_rocm/scal.cpp")
+            output = self.run_for_rocm("hipblas", *command,
+                                       ROOT / "tests/packaging/for_rocm/scal.cpp")
             self.assertEqual(output, f"hipBLAS {hipblas}: -6 3\n")
 
     def test_fortran_for_rocm(self):

@@ -36,7 +36,8 @@ class Pip(unittest.TestCase):
 
     def test_a_wheel_made_of_an_sdist(self):
         self.use("git", "clone", ROOT, "clone")
-        run(SYSTEM_PYTHON, "-c", "import mesonpy; mesonpy.build_sdist('..')", cwd=self.folder / "clone")
+        run(SYSTEM_PYTHON, "-c", "import mesonpy; mesonpy.build_sdist('..')",
+            cwd=self.folder / "clone")
         self.use(self.bin / "pip", "wheel", *OFFLINE, *self.folder.glob("*.tar.gz"))
         self.use(self.bin / "pip", "install", *OFFLINE, *self.folder.glob("*.whl"))
         self.check_installed()

@@ -45,8 +45,8 @@ ROUTINES = {
     "rotg": ("vvXraAE", "S D C Z", "sss ddd"),
     "rotmg": ("vXvXvXvXpAE", "S D", "sss ddd"),
 }
-# Level 2 also has f, o and u for uplo, trans and diag; m; a matrix M, a tame one L, their lda l; and
-# s and b for a stride and the batch count.
+# Level 2 also has f, o and u for uplo, trans and diag; m; a matrix M, a tame one L, their lda l;
+# and s and b for a stride and the batch count.
 MATRIX_ROUTINES = {
     "gemv": ("omnaMlxiaxi", "S D C Z"),
     "symv": ("fnaMlxiaxi", "S D C Z"),

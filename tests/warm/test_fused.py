@@ -47,7 +47,8 @@ class Fused(harness.Case):
         self.warm("--verify")
         self.warm("--prune")
         upgraded = {"RTCBLAS_CPU_COMPILER": self.write_compiler()}
-        self.assertEqual(self.warm_json("--rebuild", "--routine", "nrm2", **upgraded)["compiled"], 0)
+        other = self.warm_json("--rebuild", "--routine", "nrm2", **upgraded)
+        self.assertEqual(other["compiled"], 0)
         self.assertEqual(self.warm_json("--rebuild", **upgraded)["compiled"], 1)
         self.run_program(LONG, 1507, RTCBLAS_COMPILE="never", **upgraded)
         self.assertEqual(len(self.entries()), 2)
@@ -72,7 +73,8 @@ class Fused(harness.Case):
 
     def test_a_bad_file_is_named_and_nothing_is_built(self):
         for content, options, reason in [
-                (b"vector x;\nx = x < 1;", ["--type", "z"], "text: .*line 2, column 7: expected real values"),
+                (b"vector x;\nx = x < 1;", ["--type", "z"],
+                 "text: .*line 2, column 7: expected real values"),
                 (NORM.encode("utf-16"), [], "not UTF-16"),
                 (b" " * 100000, [], "past the limit of 16 KiB"),
                 (NORM.encode(), ["--type", "f16"], "--type with s, d, c or z"),

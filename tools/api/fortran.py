@@ -122,7 +122,8 @@ def rocblas_modules() -> str:
 
 def hipblas_modules() -> str:
     """As in AMD's module, everything comes back through an address."""
-    declared = c_header.read("rtcblas-hipblas/hipblas/hipblas-types.h", "rtcblas-compat/hip_types.h")
+    declared = c_header.read("rtcblas-hipblas/hipblas/hipblas-types.h",
+                             "rtcblas-compat/hip_types.h")
     return vendor_modules("hipblas", declared, hipblas.prototypes(), {})
 
 

@@ -34,6 +34,7 @@ def fuse(text: str) -> Program:
 
     >>> step = fuse("vector x, p; scalar a, xx;  x += a * p;  xx = dot(x, x);")
 
-    The arrays of each call choose the type and the device. A scalar that is written is an array with
-    no dimension, or one for a batch. A mistake in the text raises ValueError, with its place."""
+    The arrays of each call choose the type and the device. A scalar that is written is an array
+    with no dimension, or one for a batch. A mistake in the text raises ValueError, with its place.
+    """
     return Program(text)

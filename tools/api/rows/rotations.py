@@ -8,7 +8,8 @@ from rows.terms import kernel, matrix, vector, with_scratch
 
 
 def cosines_and_sines(shape: Shape) -> list[Operand]:
-    return [Operand(name, shape, Role.REAL, READ, None, Extent.ROTATIONS, Extent.K) for name in "cs"]
+    return [Operand(name, shape, Role.REAL, READ, None, Extent.ROTATIONS, Extent.K)
+            for name in "cs"]
 
 
 def one_number(name: str, access: Access) -> Operand:
