@@ -101,6 +101,14 @@ RTC_FN number_t add_product(number_t sum, number_t a, number_t b)
     return sum;
 }
 
+RTC_FN number_t add_real_product(number_t sum, real_t a, number_t b)
+{
+    RTC_UNROLL
+    for (int k = 0; k < RTC_WIDTH; k++)
+        sum.part[k] = mad(a, b.part[k], sum.part[k]);
+    return sum;
+}
+
 /* a b, for a scalar a. If the module's scalars are real, a's imaginary part takes no part. */
 RTC_FN number_t scaled(number_t a, number_t b)
 {

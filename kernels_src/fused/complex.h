@@ -13,11 +13,6 @@ RTC_FN int are_equal(number_t a, number_t b)
     return a.part[0] == b.part[0] && a.part[1] == b.part[1];
 }
 
-RTC_FN number_t add_real_product(number_t sum, real_t a, number_t b)
-{
-    return complex_of(mad(a, b.part[0], sum.part[0]), mad(a, b.part[1], sum.part[1]));
-}
-
 /* Nothing overflows on the way. A real divisor divides each part, and so rounds only once. */
 RTC_FN number_t complex_quotient(number_t a, number_t b)
 {

@@ -35,35 +35,36 @@ typedef struct {
     index_t column, row; /* the first of the patch */
 } patch_t;
 
-/* What a row contributes to each of its elements: alpha x[i], and for rank 2, alpha' y[i]. */
+/* What a row contributes to each of its elements, for each part of the column's y and then of its
+ * x: alpha x[i], and for rank 2, alpha' y[i]. For an imaginary part that is times i or -i, so that
+ * no element has to choose whether to conjugate. */
 typedef struct {
-    element_t terms[2];
+    element_t terms[2][RTC_WIDTH];
 } row_t;
 
 RTC_FN row_t scale_row(rtc_u32 conjugates, element_t alpha, element_t x_i, element_t y_i)
 {
     row_t row;
     x_i = conjugate_if(conjugates, x_i);
-    row.terms[0] = add_product(zero_element(), alpha, x_i);
-    row.terms[1] = add_product(zero_element(), conjugate_if(RTC_CONJUGATE, alpha),
-                               conjugate_if(conjugates, y_i));
+    row.terms[0][0] = add_product(zero_element(), alpha, x_i);
+    row.terms[1][0] = add_product(zero_element(), conjugate_if(RTC_CONJUGATE, alpha),
+                                  conjugate_if(conjugates, y_i));
     RTC_UNROLL
     for (int k = 0; k < RTC_WIDTH && RTC_REAL_ALPHA; k++)
-        row.terms[0].part[k] = alpha.part[0] * x_i.part[k];
+        row.terms[0][0].part[k] = alpha.part[0] * x_i.part[k];
+    const real_t sign = conjugates ^ RTC_CONJUGATE ? -1 : 1;
+    RTC_UNROLL
+    for (int t = 0; t < RTC_RANK && RTC_IMAG; t++) {
+        row.terms[t][RTC_IMAG].part[0] = -sign * row.terms[t][0].part[RTC_IMAG];
+        row.terms[t][RTC_IMAG].part[RTC_IMAG] = sign * row.terms[t][0].part[0];
+    }
     return row;
-}
-
-/* The ' of the formulas, on an element of x or y. */
-RTC_FN element_t adjoint(rtc_u32 conjugates, element_t a)
-{
-    return conjugate_if(conjugates ^ RTC_CONJUGATE, a);
 }
 
 #if RTC_RUN == 1
 
 /* A patch of one row, with every load of A in flight before the first store. */
-RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, int aligned,
-                         rtc_u32 conjugates)
+RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, int aligned)
 {
     const element_t *x_j = p->x + p->column * p->incx, *y_j = p->y + p->column * p->incy;
     /* Columns first..last of the strip are the row's part of the matrix. */
@@ -89,16 +90,17 @@ RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, i
         }
     }
 
-    const row_t row = scale_row(conjugates, p->alpha, x_i, y_i);
+    const row_t row = scale_row(args->conjugates, p->alpha, x_i, y_i);
     RTC_UNROLL
     for (int k = 0; k < RTC_COLUMNS; k++) {
         if (!RTC_PRELOADS && k >= first && k <= last) {
             x[k] = load_element(x_j + k * p->incx, aligned);
             y[k] = load_element(y_j + k * p->incy, aligned);
         }
-        a[k] = add_product(a[k], row.terms[0], adjoint(conjugates, y[k]));
-        if (RTC_RANK == 2)
-            a[k] = add_product(a[k], row.terms[1], adjoint(conjugates, x[k]));
+        RTC_UNROLL
+        for (int t = 0; t < RTC_RANK * RTC_WIDTH; t++)
+            a[k] = add_real_product(a[k], (t < RTC_WIDTH ? y[k] : x[k]).part[t % RTC_WIDTH],
+                                    row.terms[t / RTC_WIDTH][t % RTC_WIDTH]);
         if (RTC_HERMITIAN && k == diagonal)
             a[k].part[RTC_IMAG] = 0;
         if (k >= first && k <= last)
@@ -108,32 +110,30 @@ RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, i
 
 #else
 
-/* A patch of many rows, a column at a time. With the rows' terms laid out both plain and times i, a
+/* A patch of many rows, a column at a time. With each of the rows' terms laid out in a run, a
  * column is the same few multiply-adds on a run of reals, which a CPU's compiler vectorises. */
-RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, int aligned,
-                         rtc_u32 conjugates)
+RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, int aligned)
 {
     const int upper = !RTC_GENERAL && args->upper, lower = !RTC_GENERAL && !args->upper;
     const rtc_i64 limit =
         upper && p->column + RTC_COLUMNS < args->m ? p->column + RTC_COLUMNS : args->m;
     const int start = lower && p->column > p->row ? (int)(p->column - p->row) : 0;
     const int rows = limit - p->row < RTC_RUN ? (int)(limit - p->row) : RTC_RUN;
-    real_t terms[RTC_RANK][RTC_WIDTH][RTC_RUN * RTC_WIDTH];
+    real_t terms[RTC_RANK * RTC_WIDTH][RTC_RUN * RTC_WIDTH];
     for (int i = start; i < rows; i++) {
         const element_t x_i = load_element(p->x + (p->row + i) * p->incx, aligned);
-        const row_t row = scale_row(conjugates, p->alpha, x_i,
+        const row_t row = scale_row(args->conjugates, p->alpha, x_i,
                                     RTC_RANK == 2 ? p->y[(p->row + i) * p->incy] : x_i);
         RTC_UNROLL
-        for (int t = 0; t < RTC_RANK; t++) {
-            terms[t][RTC_IMAG][i * RTC_WIDTH] = -row.terms[t].part[RTC_IMAG];
-            terms[t][RTC_IMAG][i * RTC_WIDTH + RTC_IMAG] = row.terms[t].part[0];
-            terms[t][0][i * RTC_WIDTH] = row.terms[t].part[0];
-            terms[t][0][i * RTC_WIDTH + RTC_IMAG] = row.terms[t].part[RTC_IMAG];
+        for (int t = 0; t < RTC_RANK * RTC_WIDTH; t++) {
+            const element_t term = row.terms[t / RTC_WIDTH][t % RTC_WIDTH];
+            terms[t][i * RTC_WIDTH] = term.part[0];
+            terms[t][i * RTC_WIDTH + RTC_IMAG] = term.part[RTC_IMAG];
         }
     }
     for (index_t j = p->column; j < p->column + RTC_COLUMNS && j < args->n; j++) {
         const element_t y_j = p->y[j * p->incy], x_j = RTC_RANK == 2 ? p->x[j * p->incx] : y_j;
-        const element_t factors[2] = {adjoint(conjugates, y_j), adjoint(conjugates, x_j)};
+        const element_t factors[2] = {y_j, x_j};
         const index_t diagonal = j - p->row;
         const int begin = lower && diagonal > start ? (int)diagonal : start;
         const int end = upper && diagonal < rows ? (int)diagonal + 1 : rows;
@@ -143,8 +143,7 @@ RTC_FN void update_patch(const struct rtc_update_args *args, const patch_t *p, i
             RTC_UNROLL
             for (int k = 0; k < RTC_RANK * RTC_WIDTH; k++)
                 /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): rows start..rows are set */
-                sum = mad(terms[k / RTC_WIDTH][k % RTC_WIDTH][r],
-                          factors[k / RTC_WIDTH].part[k % RTC_WIDTH], sum);
+                sum = mad(terms[k][r], factors[k / RTC_WIDTH].part[k % RTC_WIDTH], sum);
             a[r] = sum;
         }
         if (RTC_HERMITIAN && diagonal >= 0 && diagonal < rows)
@@ -205,12 +204,9 @@ RTC_KERNEL(main, struct rtc_update_args, (RTC_WIDEST && RTC_PRELOADS) ? 3 : 4)
         p.y = RTC_Y_IS_X ? p.x : item_elements(args.y, args.indirect, item);
         p.incx = RTC_INC(RTC_INCX, args.incx);
         p.incy = RTC_Y_IS_X ? p.incx : RTC_INC(RTC_INCY, args.incy);
-        /* Choosing at each element whether to conjugate would cost a cached matrix 5%. */
-        if (!are_elements_aligned((rtc_u64)p.x | (rtc_u64)p.y | (rtc_u64)p.a))
-            update_patch(&args, &p, 0, args.conjugates);
-        else if (args.conjugates)
-            update_patch(&args, &p, 1, 1);
+        if (are_elements_aligned((rtc_u64)p.x | (rtc_u64)p.y | (rtc_u64)p.a))
+            update_patch(&args, &p, 1);
         else
-            update_patch(&args, &p, 1, 0);
+            update_patch(&args, &p, 0);
     }
 }
