@@ -62,7 +62,8 @@ static void chase_bulge(double *d, double *e, int64_t last, double *cosines, dou
     const double shift = d[last] - e[last - 1] / (gap + copysign(hypot(gap, 1), gap));
     double x = d[first] - shift, bulge = e[first];
     for (int64_t i = first; i < last; i++) {
-        const double norm = hypot(x, bulge), c = norm ? x / norm : 1, s = norm ? bulge / norm : 0;
+        const double norm = hypot(x, bulge), c = norm > 0 ? x / norm : 1,
+                     s = norm > 0 ? bulge / norm : 0;
         const double mixed = s * (d[i + 1] - d[i]) + 2 * c * e[i];
         if (i > first)
             e[i - 1] = norm;

@@ -7,6 +7,7 @@ fortran_headers = files(
   '../../include/rtcblas/cache.h',
   '../../include/rtcblas/diagnostics.h',
   '../../include/rtcblas/dispatch.h',
+  '../../include/rtcblas/fused.h',
   '../../include/rtcblas/handle.h',
   '../../include/rtcblas/layering.h',
   '../../include/rtcblas/routines.h',

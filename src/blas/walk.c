@@ -22,7 +22,7 @@ struct rtc_walk_plan rtc_plan_walk(const struct rtc_call *call, struct rtc_walk_
     /* Reversing every vector pairs up the same elements, and is how variants are spelt. */
     const uint64_t sign = vectors[0].inc < 0 && !plan.in_order ? UINT64_MAX : 1;
     for (size_t i = 0; i < routine->vector_count; i++) {
-        args->increments[i] = (rtc_i64)((uint64_t)vectors[i].inc * sign);
+        args->increments[i] = (int64_t)((uint64_t)vectors[i].inc * sign);
         args->vectors[i] = rtc_pass_operand(call, routine->first_vector + i, args->increments[i]);
     }
     args->n = call->arguments.n;

@@ -80,7 +80,7 @@ static bool has_work(const struct rtc_fused_call *call)
 
 __attribute__((cold)) static void trace(const char *entry_point, const struct rtc_fused_call *call)
 {
-    const rtcblas_handle handle = call->handle;
+    rtcblas_handle handle = call->handle;
     struct rtc_buffer line = {0};
     for (int i = 0; i < call->program->operand_count; i++) {
         const char *name = call->program->operands[i].name;

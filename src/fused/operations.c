@@ -1,7 +1,7 @@
 #include "fused/operations.h"
 
 /* clang-format off */
-#define EACH(spelling, takes, gives, code) {spelling, takes, gives, code, RTC_TOTAL_NONE}
+#define EACH(spelling, takes, gives, code) {spelling, takes, gives, RTC_TOTAL_NONE, code}
 
 /* Rows of one spelling go from the narrowest types to the widest. A truth is the real 1 or 0. */
 static const struct rtc_operation operations[] = {
@@ -60,18 +60,18 @@ static const struct rtc_operation operations[] = {
     EACH("hypot", "rr", 'r', "hypotenuse($0, $1)"),
     EACH("copysign", "rr", 'r', "with_sign_of($0, $1)"),
 
-    {"sum", "r", 'r', "add_terms", RTC_TOTAL_SUMS},
-    {"sum", "c", 'c', "add_terms", RTC_TOTAL_SUMS},
-    {"asum", "r", 'r', "add_sizes", RTC_TOTAL_SUMS},
-    {"asum", "c", 'r', "add_sizes", RTC_TOTAL_SUMS},
-    {"nrm2", "r", 'r', "add_squares", RTC_TOTAL_SQUARES},
-    {"nrm2", "c", 'r', "add_squares", RTC_TOTAL_SQUARES},
-    {"maxabs", "r", 'r', "raise_top", RTC_TOTAL_TOPS},
-    {"maxabs", "c", 'r', "raise_top", RTC_TOTAL_TOPS},
-    {"dot", "rr", 'r', "add_dot", RTC_TOTAL_SUMS},
-    {"dot", "cc", 'c', "add_dot", RTC_TOTAL_SUMS},
-    {"dotc", "rr", 'r', "add_dot", RTC_TOTAL_SUMS},
-    {"dotc", "cc", 'c', "add_dotc", RTC_TOTAL_SUMS},
+    {"sum", "r", 'r', RTC_TOTAL_SUMS, "add_terms"},
+    {"sum", "c", 'c', RTC_TOTAL_SUMS, "add_terms"},
+    {"asum", "r", 'r', RTC_TOTAL_SUMS, "add_sizes"},
+    {"asum", "c", 'r', RTC_TOTAL_SUMS, "add_sizes"},
+    {"nrm2", "r", 'r', RTC_TOTAL_SQUARES, "add_squares"},
+    {"nrm2", "c", 'r', RTC_TOTAL_SQUARES, "add_squares"},
+    {"maxabs", "r", 'r', RTC_TOTAL_TOPS, "raise_top"},
+    {"maxabs", "c", 'r', RTC_TOTAL_TOPS, "raise_top"},
+    {"dot", "rr", 'r', RTC_TOTAL_SUMS, "add_dot"},
+    {"dot", "cc", 'c', RTC_TOTAL_SUMS, "add_dot"},
+    {"dotc", "rr", 'r', RTC_TOTAL_SUMS, "add_dot"},
+    {"dotc", "cc", 'c', RTC_TOTAL_SUMS, "add_dotc"},
 };
 /* clang-format on */
 

@@ -20,9 +20,9 @@ enum rtc_total {
 struct rtc_operation {
     const char *spelling, *takes;
     char gives;
+    enum rtc_total total;
     /* With $0, $1 and $2 for the arguments. For a reduction, the function that adds terms. */
     const char *code;
-    enum rtc_total total;
 };
 
 /* Spellings of the operations that the parser makes itself, which no token has. */

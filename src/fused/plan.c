@@ -215,16 +215,17 @@ rtcblas_status rtc_plan_make(const struct rtc_graph *graph, struct rtc_plan *pla
 {
     const size_t count = (size_t)rtc_node_count(graph);
     int *taken = calloc(count, sizeof *taken);
-    plan->graph = graph;
+    *plan = (struct rtc_plan){.graph = graph};
     plan->placements = calloc(count, sizeof *plan->placements);
     plan->marks = calloc(count, sizeof *plan->marks);
-    if (taken && plan->placements && plan->marks) {
+    const bool has_room = taken && plan->placements && plan->marks;
+    if (has_room) {
         find_live_nodes(plan);
         place_nodes(plan, taken);
         plan->passes = calloc((size_t)plan->pass_count, sizeof *plan->passes);
     }
     free(taken);
-    if (!plan->passes)
+    if (!has_room || !plan->passes)
         return rtc_out_of_memory();
     plan_passes(plan);
     return rtcblas_status_success;

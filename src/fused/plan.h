@@ -25,7 +25,6 @@ struct rtc_placement {
     int total;      /* a reduction's place among its pass's totals of that kind */
 };
 
-/* Starts zeroed. */
 struct rtc_plan {
     const struct rtc_graph *graph;
     struct rtc_placement *placements; /* by node */

@@ -41,9 +41,9 @@ static void orient(const struct rtc_call *call, struct rtc_trsv_args *args)
     const rtcblas_problem *arguments = &call->arguments;
     const bool reverses = (arguments->uplo == rtcblas_fill_upper) != args->transposed;
     const uint64_t sign = reverses ? UINT64_MAX : 1, lda = (uint64_t)arguments->operands[A].inc;
-    args->row_step = (rtc_i64)(sign * (args->transposed ? lda : 1));
-    args->column_step = (rtc_i64)(sign * (args->transposed ? 1 : lda));
-    args->incx = (rtc_i64)(sign * (uint64_t)arguments->operands[X].inc);
+    args->row_step = (int64_t)(sign * (args->transposed ? lda : 1));
+    args->column_step = (int64_t)(sign * (args->transposed ? 1 : lda));
+    args->incx = (int64_t)(sign * (uint64_t)arguments->operands[X].inc);
     args->a = rtc_pass_operand(call, A, (int64_t)(sign * (lda + 1)));
     args->x = rtc_pass_operand(call, X, args->incx);
 }

@@ -242,7 +242,7 @@ static void the_list_of_kernels_is_finite_and_valid(void **state)
     size_t count = 0;
     for (; rtcblas_kernel_list(count, &desc) == rtcblas_status_success; count++)
         listed |= UINT64_C(1) << desc.routine;
-    const int beyond = __builtin_popcountll(listed);
+    const rtcblas_routine beyond = (rtcblas_routine)__builtin_popcountll(listed);
     assert_true(beyond > rtcblas_routine_swap && listed + 1 == UINT64_C(1) << beyond);
     assert_in_range(count, beyond, 400);
     OK(rtcblas_kernel_list(count - 1, &desc));

@@ -64,13 +64,13 @@ static void check_operand(struct run *run, int operand, int64_t item, const stru
 {
     struct array *array = &run->arrays[operand];
     for (int64_t i = 0; i < length_of(run, operand); i++) {
-        const long double parts[] = {creall(wanted[i].centre), cimagl(wanted[i].centre)};
         for (int part = 0; part < array->width; part++) {
             const long double got = array_take(array, item, place(run, operand, i) + part);
-            if (isfinite(wanted[i].radius) && !(fabsl(got - parts[part]) <= wanted[i].radius)) {
+            const long double centre = part ? cimagl(wanted[i].centre) : creall(wanted[i].centre);
+            if (isfinite(wanted[i].radius) && !(fabsl(got - centre) <= wanted[i].radius)) {
                 printf("%s\n", model.text);
                 FAIL("element %ld of op_%d in item %ld is %.21Lg, not %.21Lg within %.3Lg", (long)i,
-                     operand, (long)item, got, parts[part], wanted[i].radius);
+                     operand, (long)item, got, centre, wanted[i].radius);
             }
         }
         tally.numbers++;

@@ -105,6 +105,12 @@ static const char *repeated(const char *head, int count, const char *opening, co
     return text;
 }
 
+static const char *followed_by(const char *more)
+{
+    stpcpy(text + strlen(text), more);
+    return text;
+}
+
 static void expect_a(const char *program, double value)
 {
     struct array a = SCALARS(&F64, 3);
@@ -117,10 +123,10 @@ static void each_limit_is_reached_and_not_passed(void **state)
     const rtcblas_status too_big = rtcblas_status_invalid_size;
     const char *const shortest = "scalar a;a=a;";
     expect_a(repeated(shortest, 16384 - (int)strlen(shortest), " ", "", "", ""), 3);
-    expect_refusal(&F64, strcat(text, " "), too_big, "the text is past the limit of 16 KiB");
+    expect_refusal(&F64, followed_by(" "), too_big, "the text is past the limit of 16 KiB");
 
     expect_a(repeated("scalar a;", 256, "a += 1;", "", "", ""), 259);
-    expect_refusal(&F64, strcat(text, "\nif (a) return;"), too_big,
+    expect_refusal(&F64, followed_by("\nif (a) return;"), too_big,
                    "line 2, column 1: 'if' is past the limit of 256 statements");
 
     const char *const nestings[][2] = {{"(", ")"}, {"abs(", ")"}, {"-(", ")"}, {"0 ? 1 : ", ""}};
@@ -150,7 +156,7 @@ static void a_program_has_up_to_32_operands(void **state)
     EXPECT_ARRAY(&arrays[31], 0, 496, 32);
     for (int i = 0; i < 31; i++)
         array_expect_unchanged(&arrays[i]);
-    expect_refusal(&F32, strcat(text, "real one_more;"), rtcblas_status_invalid_size,
+    expect_refusal(&F32, followed_by("real one_more;"), rtcblas_status_invalid_size,
                    "'one_more' is past the limit of 32 operands");
 }
 
@@ -166,8 +172,7 @@ static void spacing_comments_and_names_make_no_new_kernel(void **state)
 {
     static const char *const spellings[] = {
         "vector x,y;scalar a;t=a/7;y-=t*x;",
-        "\xef\xbb\xbfvector\tx, y;\r\nscalar a; // \xce\xb1 */ \"\\\r\nt = (a) / 7.0;\ry -= t * x; "
-        "//",
+        "\xef\xbb\xbfvector\tx,y;\r\nscalar a; // \xce\xb1 */ \"\\\r\nt=(a)/7.0;\ry -= t * x; //",
         "vector double, while; scalar RTC_FN; _ = RTC_FN / .7e+1; while -= _ * double;",
         "vector v, k; scalar n1; state = n1 / 007; k -= state * v;"};
     const uint64_t before = kernels_loaded();
@@ -204,7 +209,7 @@ static void a_program_describes_its_operands(void **state)
     size_t count = 0;
     OK(rtcblas_fused_get_operand_count(program, &count));
     assert_int_equal(count, COUNT(wanted));
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < COUNT(wanted); i++) {
         OK(rtcblas_fused_get_operand_info(program, i, &info));
         assert_string_equal(info.name, wanted[i].name);
         assert_true(info.kind == wanted[i].kind && info.written == wanted[i].written);

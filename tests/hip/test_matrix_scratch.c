@@ -6,8 +6,14 @@
 
 static const rtcblas_routine routines[] = {rtcblas_routine_gemv, rtcblas_routine_symv,
                                            rtcblas_routine_trsv};
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarators */
 #define FOR_ROUTINES(r) \
     for (const rtcblas_routine *r = routines; r < routines + RTC_COUNT(routines); r++)
+#define FOR_CALLS(call, wanted)                                                              \
+    for (const struct stand_in_call *call = hip->calls; call < hip->calls + hip->call_count; \
+         call++)                                                                             \
+        if (strcmp(call->name, wanted) == 0)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* For gemv, one row of n * n. */
 static rtcblas_problem problem_of(rtcblas_routine routine, int64_t n)
@@ -43,11 +49,6 @@ static size_t query(rtcblas_handle handle, rtcblas_routine routine, int64_t n)
     assert_ok(rtcblas_get_workspace_size(handle, &desc, &problem, &bytes));
     return bytes;
 }
-
-#define FOR_CALLS(call, wanted)                                                              \
-    for (const struct stand_in_call *call = hip->calls; call < hip->calls + hip->call_count; \
-         call++)                                                                             \
-        if (strcmp(call->name, wanted) == 0)
 
 static size_t allocated(void)
 {

@@ -47,6 +47,7 @@ struct kind {
 
 extern const struct kind kinds[];
 extern const size_t kind_count;
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declarator */
 #define FOR_KINDS(kind) for (const struct kind *kind = kinds; kind < kinds + kind_count; kind++)
 
 const struct kind *kind_named(const char *name);

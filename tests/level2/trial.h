@@ -17,12 +17,12 @@ typedef long double complex number;
 #define NUMBER(real, imaginary) __builtin_complex((long double)(real), (long double)(imaginary))
 
 struct trial {
+    number alpha, beta;
     struct call call; /* A is m by n. The increments and lda are chosen before trial_fill. */
     int64_t scalar_stride;
-    bool draws_scalars; /* each item gets its own, zeros and ones among them */
-    number alpha, beta;
-    bool exact;                 /* small integers, for which nothing is rounded */
     int a_exponent, x_exponent; /* scale A and the vectors; a solve's x is its solution */
+    bool draws_scalars;         /* each item gets its own, zeros and ones among them */
+    bool exact;                 /* small integers, for which nothing is rounded */
     bool ragged;                /* draws alignments and strides, negative and zero ones too */
     bool tight;                 /* each operand's memory ends with its last element */
     bool row_major;

@@ -90,7 +90,7 @@ static void every_count_of_sweeps_follows_the_definition(void **state)
 /* The number of lines, beside the device's size, decides the shape of tiles and pipelines. */
 static void every_shape_of_tile_follows_the_definition(void **state)
 {
-    const int64_t most_lines = device.compute_units * (on_gpu() ? 2000 : 600);
+    const int64_t most_lines = device.compute_units * (on_gpu() ? 2000L : 600);
     for (size_t i = 0; i < COUNT(all_types); i++)
         for (int64_t lines = 3; lines < most_lines && lines * 70 < element_budget(); lines *= 2) {
             struct layout layout = plain(all_types[i]);
@@ -127,7 +127,7 @@ static void known_values(void **state)
 static void identities_change_no_bit(void **state)
 {
     for (int round = 0; round < rounds(16); round++) {
-        struct problem problem = problem_make(random_call(3000, round % 2 * round * 3), 100);
+        struct problem problem = problem_make(random_call(3000, round % 2 ? 3L * round : 0), 100);
         array_free(&problem.a);
         problem.a = array_make(problem.call.layout, problem.a.width,
                                problem.call.n * problem.call.a.ld, false);

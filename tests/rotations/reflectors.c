@@ -53,8 +53,8 @@ void reflectors_send(struct reflectors *problem)
 static long double complex given(const struct array *array, int64_t item, int64_t index)
 {
     const int64_t real = index * array->width;
-    return CMPLXL(array_before(array, item, real),
-                  array->width == 2 ? array_before(array, item, real + 1) : 0);
+    return __builtin_complex(array_before(array, item, real),
+                             array->width == 2 ? array_before(array, item, real + 1) : 0);
 }
 
 static long double square(long double complex z)

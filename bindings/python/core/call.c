@@ -7,9 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `each` is a declarator */
 #define EACH_OPERAND(each, call)                                                             \
     for (struct operand *each = (call)->operands; (each) < (call)->operands + (call)->count; \
          (each)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 PyObject *rtcblas_error;
 
