@@ -331,7 +331,8 @@ RTC_FN rtc_u16 bf16_narrow(float value)
 #define RTC_BLOCK (1U << RTC_BLOCK_BITS)
 
 /* A loop over the elements of a step: a few on a GPU, which is to unroll it, and a long run on a
- * CPU, which is to vectorise it. */
+ * CPU, which is to vectorise it.
+ * NOLINTNEXTLINE(bugprone-macro-parentheses): k is a declarator */
 #define RTC_EACH(k, count) RTC_UNROLL_STEP for (int k = 0; k < (count); k++)
 
 RTC_FN int takes_last_ticket(rtc_u32 *counter, rtc_u32 count)

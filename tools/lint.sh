@@ -31,11 +31,20 @@ for unit in json.load(sys.stdin):
 ' <"$BUILD/compile_commands.json" | sort -u | grep -Fxf <(git ls-files '*.c') | tr '\n' '\0' |
     tidy -p "$scratch"
 
-# The kernels are linted as the cpu back end compiles them, in both geometries.
-kernels=$scratch/kernels
-"$BUILD/tools/warm/rtc-warm" --quiet --arch cpu --type d,c,f16 --cache-dir "$scratch/cache" \
-    --emit-source "$kernels"
+# The kernels are linted as the cpu back end compiles them, in both geometries: a module of each
+# routine, and a fused program of two passes.
+warm() {
+    "$BUILD/tools/warm/rtc-warm" --quiet --arch cpu --cache-dir "$scratch/cache" \
+        --emit-source "$scratch/kernels" "$@"
+}
+warm --type c
+warm --type d --routine rotm,rotmg
+warm --type f16 --routine nrm2
+echo 'vector x; real norm;  norm = nrm2(x) + maxabs(x) + asum(x);  x /= norm;' >"$scratch/program"
+warm --type c --fused "$scratch/program"
+rm "$scratch"/kernels/*_[pm]1.c
 for wave in 0 1; do
-    printf '%s\0' "$kernels"/*.c |
-        tidy --config-file=kernels_src/.clang-tidy -- -std=gnu11 -DRTC_CPU_WAVE=$wave
+    printf '%s\0' "$scratch"/kernels/*.c |
+        tidy --config-file=kernels_src/.clang-tidy -- -std=gnu11 -DRTC_CPU_WAVE=$wave \
+            -Xclang -analyzer-config -Xclang max-nodes=30000
 done

@@ -147,7 +147,7 @@ RTC_FN void multiply_columns(const struct rtc_symv_args *args, const tile_t *t, 
         for (int k = 0; k < RTC_COLUMNS; k++) {
             RTC_UNROLL
             for (int r = 0; r < RTC_ROWS; r++) {
-                const int counts = inside >> (r * RTC_COLUMNS + k) & 1; /* even if x is Inf */
+                const rtc_u32 counts = inside >> (r * RTC_COLUMNS + k) & 1; /* even if x is Inf */
                 const number_t to_row = add_product(of_rows[r], held[k][r],
                                                     conjugate_if(args->product.conjugates, x_j[k]));
                 const number_t to_column =
