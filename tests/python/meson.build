@@ -11,6 +11,7 @@ scripts = {
   'routines': files('test_routines.py'),
   'fuse': files('test_fuse.py'),
   'libraries': files('test_libraries.py'),
+  'manual': files('test_manual.py'),
   'example': python_example,
 }
 foreach name, script : scripts
