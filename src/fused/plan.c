@@ -160,6 +160,18 @@ void rtc_plan_mark_pass(struct rtc_plan *plan, int pass)
     (void)mark_inputs(plan, plan->passes[pass].held);
 }
 
+/* Reductions of vectors that were given scalars touch no memory, but still have n terms. Their pass
+ * walks one of those operands, and ignores what it holds. */
+static uint32_t any_marked_operand(const struct rtc_plan *plan)
+{
+    for (rtc_node_id id = 1; id < rtc_node_count(plan->graph); id++) {
+        const struct rtc_node *node = rtc_node(plan->graph, id);
+        if (plan->marks[id] && node->is_vector && node->kind == RTC_NODE_ASSIGNMENT)
+            return 1U << node->operand;
+    }
+    return 0;
+}
+
 /* The pass's guard is that of its earliest work, or the last before it that is known by then. */
 static void finish_pass(struct rtc_plan *plan, int index)
 {
@@ -187,6 +199,8 @@ static void finish_pass(struct rtc_plan *plan, int index)
         guard = rtc_node(graph, guard)->guard;
     pass->guard = guard;
     pass->reads = mark_inputs(plan, pass->held);
+    if (!pass->reads && !pass->writes)
+        pass->reads = any_marked_operand(plan);
 
     raise_to(&plan->most_vectors, __builtin_popcount(pass->reads | pass->writes));
     for (int kind = 0; kind < RTC_TOTAL_COUNT; kind++)

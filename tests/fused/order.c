@@ -72,6 +72,28 @@ static void a_temporary_keeps_what_its_operand_has_lost(void **state)
     }
 }
 
+/* In each program, a pass has a reduction to take but no memory to read or write. */
+static void a_vector_that_was_given_a_scalar_still_has_n_elements(void **state)
+{
+    for (size_t k = 0; k < COUNT(lengths); k++) {
+        const double n = (double)lengths[k];
+        struct array arrays[] = {ramp(lengths[k], 1, 1), ramp(lengths[k], 5, -1),
+                                 per_item(1, 2, 3)};
+        run_text(&F64, "vector x, y; scalar a; y = a * maxabs(x); a = sum(y); y = x + a;",
+                 lengths[k], arrays, 3);
+        array_expect_unchanged(&arrays[0]);
+        expect_ramps(&arrays[1], lengths[k], BY_ITEM(4 * n + 1, 8 * n + 1, 12 * n + 1),
+                     BY_ITEM(1, 1, 1));
+        EXPECT_SCALARS(&arrays[2], 4 * n, 8 * n, 12 * n);
+
+        struct array others[] = {ramp(lengths[k], 1, 1), per_item(1, 2, 3)};
+        run_text(&F64, "vector x; scalar a; x = a; a = dot(x, x); x = maxabs(x + a);", lengths[k],
+                 others, 2);
+        expect_ramps(&others[0], lengths[k], BY_ITEM(n + 1, 4 * n + 2, 9 * n + 3), BY_ITEM(0));
+        EXPECT_SCALARS(&others[1], n, 4 * n, 9 * n);
+    }
+}
+
 /* One item returns at once, one after the reduction, and one never. */
 static void a_return_stops_its_own_item_in_every_later_launch(void **state)
 {
@@ -138,6 +160,7 @@ int test_order(void)
     const struct CMUnitTest tests[] = {
         IN_BOTH_MODES(every_block_reads_a_scalar_before_it_is_written),
         IN_BOTH_MODES(a_temporary_keeps_what_its_operand_has_lost),
+        IN_BOTH_MODES(a_vector_that_was_given_a_scalar_still_has_n_elements),
         IN_BOTH_MODES(a_return_stops_its_own_item_in_every_later_launch),
         IN_HOST_MODE(only_a_vector_that_needs_a_reduction_costs_a_launch),
         IN_DEVICE_MODE(a_program_may_have_many_reductions),
