@@ -103,8 +103,7 @@ TEST(conventions_are_the_vendor_s)
 
         float a[] = {0, 0}, b[] = {0, 2}, c = 9, s[2];
         assert_int_equal(vendor->rotg(handle, a, b, &c, s), 0);
-        assert_true(c == 0 &&
-                    (vendor == &rocblas ? s[0] == 1 && a[1] == 2 : s[1] == -1 && a[0] == 2));
+        assert_true(c == 0 && s[0] == 1 && a[1] == 2);
     }
 }
 
