@@ -77,7 +77,10 @@ class PyTorch(Library):
         return None if self.has_exchange else self.to_dlpack(tensor)
 
     def empty(self, like: Any, shape: Shape, dtype: str) -> Any:
-        return like.new_empty(shape, dtype=getattr(self.module, dtype))
+        kind = getattr(self.module, dtype)
+        if not shape and kind is like.dtype:  # the usual result, in half the time
+            return like.new_empty_strided((), ())
+        return like.new_empty(shape, dtype=kind)
 
     def assign(self, to: Any, values: Any) -> None:
         (to.fill_ if isinstance(values, numbers.Number) else to.copy_)(values)
