@@ -122,7 +122,8 @@ static int draw_term(struct model *model, bool is_vector, int depth)
 {
     static const enum operation common[] = {PLUS, PLUS, MINUS, MINUS, TIMES, TIMES, TIMES, OVER};
     if (depth-- <= 0)
-        return draw_leaf(model, is_vector);
+        return model->is_tangled && !is_vector && one_in(2) ? draw_reduction(model, 0)
+                                                            : draw_leaf(model, is_vector);
     if (!is_vector && one_in(3))
         return draw_reduction(model, depth);
     if (one_in(10)) {
@@ -202,7 +203,8 @@ static void write_term(struct model *model, int index, int least_rank)
 
 static void declare_operands(struct model *model)
 {
-    model->variable_count = model->operand_count = (int)random_integer(3, 9);
+    model->variable_count = model->operand_count =
+        (int)random_integer(3, model->is_tangled ? 4 : 9);
     for (int i = 0; i < model->operand_count; i++) {
         const bool is_vector = i == 0 || (i > 1 && !one_in(3)), is_real = !is_vector && one_in(3);
         model->variables[i] = (struct variable){is_vector, model->type->width == 2 && !is_real, 0};
@@ -230,10 +232,11 @@ static void draw_assignment(struct model *model, struct statement *statement)
         is_new ? model->variable_count : (int)random_integer(0, model->variable_count - 1);
     const bool is_operand = index < model->operand_count, updates = !is_new && one_in(2);
     struct variable *target = &model->variables[index];
-    const bool is_vector = is_operand ? target->is_vector && !one_in(10) : one_in(2);
+    const bool is_vector =
+        is_operand ? target->is_vector && !one_in(model->is_tangled ? 3 : 10) : one_in(2);
     const enum operation update = one_in(8) ? OVER : (enum operation)random_integer(PLUS, TIMES);
     const int before = updates ? variable(model, index) : -1;
-    int value = draw_term(model, is_vector, (int)random_integer(0, 3));
+    int value = draw_term(model, is_vector, (int)random_integer(0, model->is_tangled ? 1 : 3));
     if (is_operand && !target->is_complex)
         value = as_real(model, value);
 
@@ -257,6 +260,7 @@ void model_draw(struct model *model, const struct type *type)
 {
     memset(model, 0, sizeof *model);
     model->type = type;
+    model->is_tangled = one_in(2);
     declare_operands(model);
     model->statement_count = (int)random_integer(1, 12);
     for (int i = 0; i < model->statement_count; i++) {

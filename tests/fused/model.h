@@ -69,6 +69,7 @@ struct model {
     struct variable {
         bool is_vector, is_complex, is_written;
     } variables[MOST_VARIABLES];
+    bool is_tangled; /* few operands, short statements and many reductions: work for the planner */
     struct statement statements[MOST_STATEMENTS];
     struct term terms[MOST_TERMS];
     char text[16384];
