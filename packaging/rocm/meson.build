@@ -11,7 +11,7 @@ to_headers = '../..' / run_command(
   check: true,
 ).stdout()
 
-links = {'lib/librtcblas.so.0': '../../librtcblas.so.0'}
+links = {'lib/librtcblas.so.0': '../../librtcblas.so.0', 'lib/librtcblas.so': 'librtcblas.so.0'}
 foreach folder : ['rtcblas', 'rtcblas-compat', 'rtcblas-rocblas', 'rtcblas-hipblas']
   links += {'include' / folder: to_headers / folder}
 endforeach

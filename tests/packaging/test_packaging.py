@@ -1,6 +1,7 @@
 """The committed tree as users get it: installed from the dist tarball, and as a subproject."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -98,6 +99,18 @@ class Installed(Consumer):
         for name in ("rocblas", "hipblas"):
             source = ROOT / f"tests/bindings/use_{name}.f90"
             self.assertEqual(self.build_and_run(f"rtcblas-{name}", "gfortran", source), "")
+
+    def test_the_manual_s_commands(self):
+        self.require("gfortran")
+        (self.project / "examples").symlink_to(ROOT / "examples")
+        manual = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+        blocks = re.findall(r"^```sh\n([^`]* examples/[^`]*)```", manual, re.M)
+        self.assertGreater(len(blocks), 3)
+        for block in blocks:
+            with self.subTest(block):
+                run("bash", "-ec", block.replace(" && ", "; "), cwd=self.project,
+                    PKG_CONFIG_PATH=self.prefix / "lib/pkgconfig",
+                    LD_LIBRARY_PATH=self.prefix / "lib")
 
     def test_cmake_with_the_prefix_moved(self):
         self.require("cmake")
