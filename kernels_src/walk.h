@@ -209,13 +209,19 @@ RTC_FN void walk_edges(const walk_t *w, state_t *state)
         walk_in_place(w, state, (int)i < w->head ? i : i + w->packs * RTC_PACK, 1);
 }
 
-/* A lane's share of the tiles part, part + parts, and so on. */
+/* A lane's share of the tiles part, part + parts, and so on. A lone lane takes as many in a row
+ * instead, which a CPU fetches ahead. */
 RTC_FN void walk_share(const walk_args_t *args, rtc_i64 item, state_t *state, rtc_u32 lanes,
                        rtc_u32 part, rtc_u32 parts)
 {
     const walk_t w = walk_open(args, item, state, lanes, 0);
+#if RTC_RUN > 1
+    const rtc_i64 each = parts == 1 ? w.n : (w.n - 1) / ((rtc_i64)w.round * RTC_RUN * parts) + 1;
+    for (rtc_i64 tile = part * each; tile < (part + 1) * each && walk_has_tile(&w, tile); tile++)
+#else
     RTC_NO_UNROLL
     for (rtc_i64 tile = part; walk_has_tile(&w, tile); tile += parts)
+#endif
         walk_tile(&w, state, tile);
     if (part == 0)
         walk_edges(&w, state);

@@ -31,12 +31,19 @@ RTC_FN rank_t size_bits(real_t value)
     return stored_bits(value) & ~(rank_t)RTC_SIGN_BIT;
 }
 
+/* gcc would mix a plain choice into the search for the top rank, and then not vectorise that. */
+#if RTC_RUN > 1
+#define RTC_CHOOSE(first, a, b) ((b) ^ (((a) ^ (b)) & -(rank_t)(first)))
+#else
+#define RTC_CHOOSE(first, a, b) ((first) ? (a) : (b))
+#endif
+
 #if RTC_WIDTH == 1
 
 RTC_FN rank_t rank_of(element_t x)
 {
     const rank_t size = size_bits(x.part[0]);
-    return size > RTC_INFINITY ? RTC_NAN_RANK : RTC_LEAST ? RTC_INFINITY - size : size;
+    return RTC_CHOOSE(size > RTC_INFINITY, RTC_NAN_RANK, RTC_LEAST ? RTC_INFINITY - size : size);
 }
 
 #else
@@ -45,9 +52,10 @@ RTC_FN rank_t rank_of(element_t x)
 {
     const real_t a = size_of(x.part[0]), b = size_of(x.part[1]);
     const rank_t sum = size_bits(a + b), half = size_bits(mad(a, (real_t)0.5, b / 2));
-    const rank_t large = half < RTC_INFINITY ? half + RTC_BINADE : RTC_NAN_RANK - 1;
-    const rank_t size = sum < RTC_INFINITY ? sum : large;
-    return half > RTC_INFINITY ? RTC_NAN_RANK : RTC_LEAST ? RTC_NAN_RANK - 1 - size : size;
+    const rank_t large = RTC_CHOOSE(half < RTC_INFINITY, half + RTC_BINADE, RTC_NAN_RANK - 1);
+    const rank_t size = RTC_CHOOSE(sum < RTC_INFINITY, sum, large);
+    return RTC_CHOOSE(half > RTC_INFINITY, RTC_NAN_RANK,
+                      RTC_LEAST ? RTC_NAN_RANK - 1 - size : size);
 }
 
 RTC_FN real_t rest_of(element_t x)
@@ -90,8 +98,8 @@ RTC_FN state_t merge(state_t a, state_t b)
     return a;
 }
 
-/* Most steps hold nothing better, which their top rank alone shows. */
-RTC_FN void step(state_t *state, element_t *const v[], int count, rtc_i64 index)
+/* Most searches find nothing better, which their top rank alone shows. */
+RTC_FN void search(state_t *state, element_t *const v[], int count, rtc_i64 index)
 {
     rank_t top = 0;
     RTC_EACH (k, count) {
@@ -103,6 +111,16 @@ RTC_FN void step(state_t *state, element_t *const v[], int count, rtc_i64 index)
     RTC_EACH (k, count)
         if (rank_of(v[0][k]) == top)
             *state = merge(*state, candidate(v[0][k], index + k));
+}
+
+/* A CPU searches a long step in pieces, since it looks for the top one element at a time. */
+RTC_FN void step(state_t *state, element_t *const v[], int count, rtc_i64 index)
+{
+    const int piece = 128;
+    element_t *rest = v[0];
+    for (; RTC_RUN > 1 && count > piece; count -= piece, rest += piece, index += piece)
+        search(state, &rest, piece, index);
+    search(state, &rest, count, index);
 }
 
 RTC_FN result_t finish(state_t state, const struct rtc_reduce_args *args)

@@ -55,9 +55,10 @@ static rtcblas_status list_targets(struct rtc_buffer *names)
 
 static size_t options(const struct rtc_target *target, const char *list[RTC_MOST_OPTIONS])
 {
-    static const char *const fixed[] = {"-std=gnu11",      "-shared",
-                                        "-fPIC",           "-ffp-contract=off",
-                                        "-fno-math-errno", "-fno-strict-aliasing"};
+    static const char *const fixed[] = {
+        "-std=gnu11",          "-shared",         "-fPIC",
+        "-ffp-contract=off",   "-fno-math-errno", "-fno-trapping-math",
+        "-fno-strict-aliasing"};
     const bool waves = strstr(target->processor, WAVES_SUFFIX) != NULL;
     size_t count = RTC_COUNT(fixed);
     memcpy(list, fixed, sizeof fixed);
