@@ -1,44 +1,65 @@
-/* The inner loops of level 2 in the serial geometry, written for a CPU's compiler to vectorise. A
- * column's elements are `step` apart, which is 1 or -1. */
+/* The inner loops of level 2 in the serial geometry, written for a CPU's compiler to vectorise.
+ * They take a few columns together, so that the memory has several streams to fetch ahead. */
 #if RTC_RUN > 1
 
-RTC_FN void add_column_by(number_t *sums, const element_t *column, int step, number_t factor,
-                          int count)
+#define RTC_TOGETHER 4
+#define RTC_COLUMN_CHAINS (64 / (int)sizeof(number_t))
+
+typedef struct {
+    const element_t *corner;
+    int step; /* down a column: 1 or -1 */
+    rtc_i64 lda;
+    int rows, columns;
+} columns_t;
+
+RTC_FN void add_together(columns_t a, int j, int width, const number_t *x, number_t *sums)
 {
-    for (int i = 0; i < count; i++)
-        sums[i] = add_product(sums[i], as_number(column[i * step]), factor);
+    number_t factors[RTC_TOGETHER];
+    for (int k = 0; k < width; k++)
+        factors[k] = x[j + k];
+    for (int i = 0; i < a.rows; i++) {
+        number_t sum = sums[i];
+        RTC_UNROLL
+        for (int k = 0; k < width; k++)
+            sum = add_product(sum, as_number(a.corner[i * a.step + (j + k) * a.lda]), factors[k]);
+        sums[i] = sum;
+    }
 }
 
-/* sums += factor column. */
-RTC_FN void add_column(number_t *sums, const element_t *column, int step, number_t factor,
-                       int count)
+RTC_FN void dot_together(columns_t a, int j, int width, const number_t *x, number_t *sums)
 {
-    if (step > 0)
-        add_column_by(sums, column, 1, factor, count);
-    else
-        add_column_by(sums, column, -1, factor, count);
-}
-
-RTC_FN number_t column_dot_by(const element_t *column, int step, const number_t *x, int count)
-{
-    enum {
-        CHAINS = 16 / RTC_WIDTH
-    };
-    number_t chains[CHAINS] = {{{0}}}, sum = zero_number();
+    number_t chains[RTC_TOGETHER][RTC_COLUMN_CHAINS] = {{{{0}}}};
     int i = 0;
-    for (; i + CHAINS <= count; i += CHAINS)
-        for (int c = 0; c < CHAINS; c++)
-            chains[c] = add_product(chains[c], as_number(column[(i + c) * step]), x[i + c]);
-    for (int c = 0; i > 0 && c < CHAINS; c++)
-        sum = plus(sum, chains[c]);
-    for (; i < count; i++)
-        sum = add_product(sum, as_number(column[i * step]), x[i]);
-    return sum;
+    for (; i + RTC_COLUMN_CHAINS <= a.rows; i += RTC_COLUMN_CHAINS) {
+        RTC_UNROLL
+        for (int k = 0; k < width; k++)
+            for (int c = 0; c < RTC_COLUMN_CHAINS; c++)
+                chains[k][c] =
+                    add_product(chains[k][c],
+                                as_number(a.corner[(i + c) * a.step + (j + k) * a.lda]), x[i + c]);
+    }
+    for (int k = 0; k < width; k++) {
+        number_t sum = sums[j + k];
+        for (int c = 0; i > 0 && c < RTC_COLUMN_CHAINS; c++)
+            sum = plus(sum, chains[k][c]);
+        for (int rest = i; rest < a.rows; rest++)
+            sum = add_product(sum, as_number(a.corner[rest * a.step + (j + k) * a.lda]), x[rest]);
+        sums[j + k] = sum;
+    }
 }
 
-RTC_FN number_t column_dot(const element_t *column, int step, const number_t *x, int count)
+/* sums += A x, or with the transpose of A. Its step must be a constant. */
+RTC_FN void add_columns(columns_t a, int transposed, const number_t *x, number_t *sums)
 {
-    return step > 0 ? column_dot_by(column, 1, x, count) : column_dot_by(column, -1, x, count);
+    int j = 0;
+    for (; transposed && j + RTC_TOGETHER <= a.columns; j += RTC_TOGETHER)
+        dot_together(a, j, RTC_TOGETHER, x, sums);
+    for (; transposed && j < a.columns; j++)
+        dot_together(a, j, 1, x, sums);
+    for (; j + RTC_TOGETHER <= a.columns; j += RTC_TOGETHER)
+        add_together(a, j, RTC_TOGETHER, x, sums);
+    for (; j < a.columns; j++)
+        add_together(a, j, 1, x, sums);
 }
 
 /* Copies a run of a vector. */

@@ -150,10 +150,11 @@ RTC_FN void add_run(const struct rtc_gemv_args *args, const element_t *a, const 
 {
     number_t of_run[RTC_RUN];
     for (int i = 0; i < count; i++)
-        of_run[i] =
-            args->transposed ? column_dot(a + i * args->output_step, 1, x, terms) : zero_number();
-    for (int j = 0; !args->transposed && j < terms; j++)
-        add_column(of_run, a + j * args->term_step, 1, x[j], count);
+        of_run[i] = zero_number();
+    if (args->transposed)
+        add_columns((columns_t){a, 1, args->output_step, terms, count}, 1, x, of_run);
+    else
+        add_columns((columns_t){a, 1, args->term_step, count, terms}, 0, x, of_run);
     for (int i = 0; i < count; i++)
         sums[i] = plus(sums[i], of_run[i]);
 }

@@ -190,16 +190,20 @@ RTC_FN void multiply_tile(const struct rtc_symv_args *args, const tile_t *t, til
     gather(x_j, x_of(args, t, t->column_band), args->product.incx, conjugates, t->columns);
     for (int i = 0; i < t->rows; i++)
         sums->of_rows[0][i] = zero_number();
-    for (int j = 0; j < t->columns; j++) {
+    for (int j = 0; j < t->columns; j++)
+        sums->of_columns[j] = zero_number();
+    for (int j = 0, width; j < t->columns; j += width) {
         const int top = t->is_diagonal && !args->upper ? j + 1 : 0;
-        const int count = (t->is_diagonal && args->upper ? j : t->rows) - top;
-        const element_t *column = corner_of(args, t) + top + j * args->lda;
+        const int rows = (t->is_diagonal && args->upper ? j : t->rows) - top;
+        width = t->is_diagonal || t->columns - j < RTC_TOGETHER ? 1 : RTC_TOGETHER;
+        const columns_t a = {corner_of(args, t) + top + j * args->lda, 1, args->lda, rows, width};
         if (RTC_TO_ROWS(args))
-            add_column(sums->of_rows[0] + top, column, 1, x_j[j], count);
+            add_columns(a, 0, x_j + j, sums->of_rows[0] + top);
         if (RTC_TO_COLUMNS(args))
-            sums->of_columns[j] =
-                conjugate_if(RTC_CONJUGATE, column_dot(column, 1, x_i + top, count));
+            add_columns(a, 1, x_i + top, sums->of_columns + j);
     }
+    for (int j = 0; j < t->columns; j++)
+        sums->of_columns[j] = conjugate_if(RTC_CONJUGATE, sums->of_columns[j]);
 }
 
 #endif

@@ -184,12 +184,17 @@ RTC_FN void solve_panel(const struct rtc_trsv_args *args, const panel_t *p, syst
 RTC_FN void subtract_columns(const struct rtc_trsv_args *args, const panel_t *p, number_t *b,
                              int top, int end, const number_t *x, int left, int count)
 {
-    const int step = (int)(args->transposed ? args->column_step : args->row_step);
-    for (int i = top; args->transposed && i < end; i++)
-        b[i - top] =
-            plus(b[i - top], negated(column_dot(matrix_at(args, p, i, left), step, x, count)));
-    for (int j = 0; !args->transposed && j < count; j++)
-        add_column(b, matrix_at(args, p, top, left + j), step, negated(x[j]), end - top);
+    const element_t *a = matrix_at(args, p, top, left);
+    const int transposed = (int)args->transposed;
+    const rtc_i64 lda = transposed ? args->row_step : args->column_step;
+    const int rows = transposed ? count : end - top, columns = transposed ? end - top : count;
+    number_t factors[RTC_RUN];
+    for (int j = 0; j < count; j++)
+        factors[j] = negated(x[j]);
+    if ((transposed ? args->column_step : args->row_step) > 0)
+        add_columns((columns_t){a, 1, lda, rows, columns}, transposed, factors, b);
+    else
+        add_columns((columns_t){a, -1, lda, rows, columns}, transposed, factors, b);
 }
 
 RTC_FN void solve_panel(const struct rtc_trsv_args *args, const panel_t *p)
