@@ -216,7 +216,7 @@ RTC_FN void walk_share(const walk_args_t *args, rtc_i64 item, state_t *state, rt
 {
     const walk_t w = walk_open(args, item, state, lanes, 0);
 #if RTC_RUN > 1
-    const rtc_i64 each = parts == 1 ? w.n : (w.n - 1) / ((rtc_i64)w.round * RTC_RUN * parts) + 1;
+    const rtc_i64 each = parts > 1 ? (w.n - 1) / ((rtc_i64)w.round * RTC_RUN * parts) + 1 : w.n;
     for (rtc_i64 tile = part * each; tile < (part + 1) * each && walk_has_tile(&w, tile); tile++)
 #else
     RTC_NO_UNROLL
