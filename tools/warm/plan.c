@@ -89,7 +89,7 @@ static rtcblas_status plan_manifest(const struct command *command, const struct 
 static rtcblas_status plan_rebuild(const struct command *command, const struct rtc_buffer *targets,
                                    struct rtc_buffer *jobs)
 {
-    struct rtc_buffer findings = {0};
+    static struct rtc_buffer findings; /* they own the jobs' programs */
     const rtcblas_status status = survey(&command->settings, &findings);
     for (size_t i = 0; i < ITEM_COUNT(struct finding, findings); i++) {
         const struct job *job = &ITEMS(struct finding, findings)[i].job;
@@ -100,7 +100,6 @@ static rtcblas_status plan_rebuild(const struct command *command, const struct r
         if (job->target.backend && selected && passes_filters(command, job))
             add_job(jobs, *job);
     }
-    rtc_buffer_free(&findings);
     return status;
 }
 
