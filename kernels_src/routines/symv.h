@@ -147,7 +147,8 @@ RTC_FN void multiply_columns(const struct rtc_symv_args *args, const tile_t *t, 
         for (int k = 0; k < RTC_COLUMNS; k++) {
             RTC_UNROLL
             for (int r = 0; r < RTC_ROWS; r++) {
-                const rtc_u32 counts = inside >> (r * RTC_COLUMNS + k) & 1; /* even if x is Inf */
+                /* An element outside adds nothing, even if x is Inf. */
+                const int counts = (int)(inside >> (r * RTC_COLUMNS + k) & 1);
                 const number_t to_row = add_product(of_rows[r], held[k][r],
                                                     conjugate_if(args->product.conjugates, x_j[k]));
                 const number_t to_column =
