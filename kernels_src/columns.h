@@ -52,14 +52,17 @@ RTC_FN void dot_together(columns_t a, int j, int width, const number_t *x, numbe
 RTC_FN void add_columns(columns_t a, int transposed, const number_t *x, number_t *sums)
 {
     int j = 0;
-    for (; transposed && j + RTC_TOGETHER <= a.columns; j += RTC_TOGETHER)
-        dot_together(a, j, RTC_TOGETHER, x, sums);
-    for (; transposed && j < a.columns; j++)
-        dot_together(a, j, 1, x, sums);
-    for (; j + RTC_TOGETHER <= a.columns; j += RTC_TOGETHER)
-        add_together(a, j, RTC_TOGETHER, x, sums);
-    for (; j < a.columns; j++)
-        add_together(a, j, 1, x, sums);
+    if (transposed) {
+        for (; j + RTC_TOGETHER <= a.columns; j += RTC_TOGETHER)
+            dot_together(a, j, RTC_TOGETHER, x, sums);
+        for (; j < a.columns; j++)
+            dot_together(a, j, 1, x, sums);
+    } else {
+        for (; j + RTC_TOGETHER <= a.columns; j += RTC_TOGETHER)
+            add_together(a, j, RTC_TOGETHER, x, sums);
+        for (; j < a.columns; j++)
+            add_together(a, j, 1, x, sums);
+    }
 }
 
 /* Copies a run of a vector. */
