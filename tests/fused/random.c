@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 #define RUNS_PER_PROGRAM 6
+/* With fewer, the tally depends on the seed too much to be held to anything. */
+#define EXHAUSTIVE_PROGRAMS 48
 
 static struct model model;
 
@@ -149,7 +151,7 @@ static void run_once(rtcblas_fused program, int number, int index)
 static void random_programs_agree_with_the_evaluator(void **state)
 {
     const struct type *const types[] = {&F64, &C32, &F32, &C64};
-    const int count = rounds(getenv("RTCBLAS_TEST_EXHAUSTIVE") ? 48 : 12);
+    const int count = rounds(getenv("RTCBLAS_TEST_EXHAUSTIVE") ? EXHAUSTIVE_PROGRAMS : 12);
     for (int number = 0; number < count; number++) {
         model_draw(&model, types[(size_t)number % COUNT(types)]);
         describe_case("%s", model.text);
@@ -162,8 +164,9 @@ static void random_programs_agree_with_the_evaluator(void **state)
            "%ld of %ld runs took several launches\n",
            count, (long)tally.known_closely, (long)tally.numbers, (long)tally.returns,
            (long)tally.items, (long)tally.runs_of_several_launches, (long)tally.runs);
-    assert_true(count < 12 || (tally.known_closely > tally.numbers / 2 && tally.returns > 0 &&
-                               tally.runs_of_several_launches > 0));
+    assert_true(count < EXHAUSTIVE_PROGRAMS ||
+                (tally.known_closely > tally.numbers / 2 && tally.returns > 0 &&
+                 tally.runs_of_several_launches > 0));
 }
 
 int test_random(void)
