@@ -21,6 +21,7 @@ union rtc_fused_operand {
 
 struct RTC_ARGS rtc_fused_args {
     rtc_i64 n, batch;
+    rtc_i64 tiles;                  /* of an item; the last may be empty */
     rtc_u32 lane_bits, gather_bits; /* as in args/walk.h */
     rtc_u32 contiguous;             /* whether every increment is 1 */
     rtc_u32 indirect;               /* of the vectors */

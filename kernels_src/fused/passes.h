@@ -25,6 +25,22 @@ RTC_FN totals_t share_totals(totals_t totals, rtc_u32 lane_bits)
     return from_lane(totals, RTC_THREAD % (1U << lane_bits));
 }
 
+/* A lane's share of the item. Every other pass goes from the far end, which the caches still hold
+ * of the pass before. */
+RTC_FN void walk_item(const walk_args_t *args, rtc_i64 item, state_t *state, rtc_u32 lanes)
+{
+#if RTC_RUN > 1
+    walk_share(args, item, state, lanes, RTC_BLOCK_X, RTC_GRID_X);
+#else
+    const walk_t w = walk_open(args, item, state, lanes, 0);
+    RTC_NO_UNROLL
+    for (rtc_i64 done = RTC_BLOCK_X; done < args->tiles; done += RTC_GRID_X)
+        walk_tile(&w, state, state->pass % 2 ? args->tiles - 1 - done : done);
+    if (RTC_BLOCK_X == 0)
+        walk_edges(&w, state);
+#endif
+}
+
 /* Each of a few passes gets a loop of its own, which holds only its own vectors and scalars. Many
  * share one, since every copy takes long to compile. */
 #define RTC_LOOPS (RTC_PASSES <= 4 ? RTC_PASSES : 1)
@@ -36,7 +52,7 @@ RTC_FN void walk_pass(const walk_args_t *args, rtc_i64 item, state_t *state, rtc
     for (rtc_u32 loop = 0; loop < RTC_LOOPS; loop++) {
         state->pass = RTC_LOOPS == RTC_PASSES ? loop : pass;
         if (state->pass == pass && begin_pass(state))
-            walk_share(args, item, state, recomputed(lanes), RTC_BLOCK_X, RTC_GRID_X);
+            walk_item(args, item, state, recomputed(lanes));
     }
     state->pass = pass;
 }

@@ -131,6 +131,7 @@ rtcblas_status rtc_fused_launch(const struct rtc_fused_call *call)
                                   (uint64_t)call->n * (uint64_t)call->batch * program->accesses *
                                       rtc_types[program->type].bytes[RTC_ROLE_DATA]};
     args.lane_bits = layout.lane_bits;
+    args.tiles = (rtc_i64)rtc_chunks(pieces, layout.lane_bits);
     return program->merges && layout.columns > 1 ? launch_passes(call, grid, pieces, &args)
                                                  : launch_once(call, grid, &args);
 }

@@ -51,16 +51,20 @@ static int count_totals(const int totals[])
     return totals[RTC_TOTAL_SUMS] + totals[RTC_TOTAL_SQUARES] + totals[RTC_TOTAL_TOPS];
 }
 
+static unsigned count_accesses(const struct rtc_pass *pass)
+{
+    return (unsigned)(__builtin_popcount(pass->reads) + __builtin_popcount(pass->writes));
+}
+
 static void describe_passes(struct rtcblas_fused_s *program, const struct rtc_plan *plan)
 {
     program->pass_count = plan->pass_count;
     program->merges = count_totals(plan->most_totals) || (program->written & ~program->vectors);
     for (int i = 0; i < plan->pass_count; i++) {
         const struct rtc_pass *pass = &plan->passes[i];
-        const int accesses = __builtin_popcount(pass->reads) + __builtin_popcount(pass->writes);
         program->walked |= pass->reads | pass->writes;
-        if ((unsigned)accesses > program->accesses)
-            program->accesses = (unsigned)accesses;
+        if (count_accesses(pass) > program->accesses)
+            program->accesses = count_accesses(pass);
         if (count_totals(pass->totals))
             program->last_merged = i;
     }
@@ -69,12 +73,24 @@ static void describe_passes(struct rtcblas_fused_s *program, const struct rtc_pl
         program->totals_bytes += (size_t)plan->most_totals[kind] * total_bytes[kind];
 }
 
-/* A lane has as many bytes in flight as in the level 1 routine with that traffic. Blocks that share
- * an item all run at once, so fewer are launched if they need more registers. */
+/* In its lightest pass a lane has as many bytes in flight as in the level 1 routine with that
+ * traffic, unless another pass would then hold more than four packs. */
+static unsigned choose_depth_bits(const struct rtcblas_fused_s *program,
+                                  const struct rtc_plan *plan)
+{
+    unsigned least = program->accesses;
+    for (int i = 0; i < plan->pass_count; i++)
+        if (count_accesses(&plan->passes[i]) < least)
+            least = count_accesses(&plan->passes[i]);
+    if (least == 1 && plan->most_vectors == 1 && program->merges)
+        return 2;
+    return least <= 2 && plan->most_vectors <= 2;
+}
+
+/* Blocks that share an item all run at once, so fewer are launched if they need more registers. */
 static void choose_geometry(struct rtcblas_fused_s *program, const struct rtc_plan *plan)
 {
-    const unsigned accesses = program->accesses;
-    program->depth_bits = accesses == 1 && program->merges ? 2 : accesses <= 2 ? 1 : 0;
+    program->depth_bits = choose_depth_bits(program, plan);
     const size_t per_vector = 2 + ((size_t)RTC_PACK_BYTES / 4 << program->depth_bits);
     const size_t carried = program->pass_count > 1 ? program->scalars_bytes / 8 : 0;
     const size_t registers =
