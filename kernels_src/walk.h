@@ -74,10 +74,11 @@ RTC_FN void walk_in_place(const walk_t *w, state_t *state, rtc_i64 index, int co
     step(state, v, count, index);
 }
 
-/* Steps on elements in registers. */
+/* Steps on elements in registers. If `v` had no initialiser, LLVM 19 would carry it from one tile
+ * to the next, and could leave `held` in memory. */
 RTC_FN void walk_held(element_t held[][RTC_PACK], state_t *state, rtc_i64 index, int count)
 {
-    element_t *v[RTC_VECTORS];
+    element_t *v[RTC_VECTORS] = {0};
     RTC_UNROLL
     for (int j = 0; j < RTC_VECTORS; j++)
         v[j] = held[j];
@@ -100,7 +101,7 @@ RTC_FN void walk_packs(const walk_t *w, state_t *state, rtc_i64 first)
         }
     }
 #if RTC_IGNORES_ZEROS
-    element_t held[RTC_VECTORS][RTC_DEPTH * RTC_PACK], *v[RTC_VECTORS];
+    element_t held[RTC_VECTORS][RTC_DEPTH * RTC_PACK], *v[RTC_VECTORS] = {0};
     RTC_UNROLL
     for (int j = 0; j < RTC_VECTORS; j++) {
         v[j] = held[j];

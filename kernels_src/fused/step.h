@@ -14,7 +14,7 @@
 RTC_FN void step(state_t *state, element_t *const v[], int count, rtc_i64 index)
 {
     for (int first = 0; first < count; first += RTC_STEP) {
-        element_t *rest[RTC_VECTORS];
+        element_t *rest[RTC_VECTORS] = {0}; /* as in walk_held */
         RTC_UNROLL
         for (int j = 0; j < RTC_VECTORS; j++)
             rest[j] = v[j] + first;
