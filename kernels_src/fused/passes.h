@@ -1,4 +1,4 @@
-/* The kernel of a fused program that reduces, or writes scalars.
+/* The kernels of a fused program that reduces, or writes scalars.
  *
  * An item that stays in one block, or in a few of its lanes, goes through all RTC_PASSES in one
  * launch. Where the blocks of a grid row share an item, each pass is a launch, and the block that
@@ -12,17 +12,15 @@ typedef char totals_fit_their_scratch[sizeof(totals_t) <= RTC_TOTALS_BYTES ? 1 :
 typedef char scalars_fit_their_scratch[sizeof(scalars_t) <= RTC_SCALARS_BYTES ? 1 : -1];
 
 /* Gives every lane of an item its first lane's totals, and its sight of the others' stores. */
-RTC_FN totals_t share_totals(totals_t totals, rtc_u32 lane_bits)
+RTC_FN totals_t share_totals(totals_t totals, int in_teams, rtc_u32 lanes)
 {
     RTC_SHARED totals_t of_block;
     if (RTC_BLOCK == 1)
         return totals;
-    if (lane_bits == RTC_BLOCK_BITS && RTC_THREAD == 0)
+    if (!in_teams && RTC_THREAD == 0)
         of_block = totals;
     block_barrier();
-    if (lane_bits == RTC_BLOCK_BITS)
-        return of_block;
-    return from_lane(totals, RTC_THREAD % (1U << lane_bits));
+    return in_teams ? from_lane(totals, RTC_THREAD % lanes) : of_block;
 }
 
 /* A lane's share of the item. Every other pass goes from the far end, which the caches still hold
@@ -52,20 +50,21 @@ RTC_FN void walk_pass(const walk_args_t *args, rtc_i64 item, state_t *state, rtc
     for (rtc_u32 loop = 0; loop < RTC_LOOPS; loop++) {
         state->pass = RTC_LOOPS == RTC_PASSES ? loop : pass;
         if (state->pass == pass && begin_pass(state))
-            walk_item(args, item, state, recomputed(lanes));
+            walk_item(args, item, state, lanes);
     }
     state->pass = pass;
 }
 
 /* Whole blocks call this, including lanes whose item is past the last. */
-RTC_FN void run_item(const walk_args_t *args, rtc_i64 item, rtc_u32 lane_bits)
+RTC_FN void run_item(const walk_args_t *args, rtc_i64 item, int in_teams)
 {
+    const rtc_u32 lanes = in_teams ? 1U << args->lane_bits : RTC_BLOCK;
     scalars_t *carried = (scalars_t *)global_pointer(args->carried) + item;
-    const int exists = item < args->batch;
-    const int is_shared = RTC_GRID_X > 1;
-    const int leads = exists && RTC_THREAD % (1U << lane_bits) == 0;
+    const int exists = !in_teams || item < args->batch;
+    const int is_shared = !in_teams && RTC_GRID_X > 1;
+    const int leads = exists && RTC_THREAD % lanes == 0;
     state_t state = {0};
-    state.pass = RTC_PASSES > 1 ? args->pass : 0;
+    state.pass = RTC_PASSES > 1 && !in_teams ? args->pass : 0;
     if (state.pass > 0)
         state.scalars = *carried;
     else if (exists)
@@ -76,18 +75,18 @@ RTC_FN void run_item(const walk_args_t *args, rtc_i64 item, rtc_u32 lane_bits)
         const int is_last = RTC_PASSES == 1 || state.pass + 1 == RTC_PASSES;
         state.totals = empty();
         if (exists && args->n > 0)
-            walk_pass(args, item, &state, 1U << lane_bits);
+            walk_pass(args, item, &state, in_teams ? recomputed(lanes) : lanes);
         if (state.pass > RTC_LAST_MERGED)
             return;
 
-        state.totals = lane_bits == RTC_BLOCK_BITS ? merge_block(state.totals)
-                                                   : merge_lanes(state.totals, lane_bits);
+        state.totals =
+            in_teams ? merge_lanes(state.totals, args->lane_bits) : merge_block(state.totals);
         if (is_shared && !merge_parts(args->partials, args->tickets, item, &state.totals))
             return;
         const int goes_on = !is_last && !is_shared;
         if (goes_on)
-            state.totals = share_totals(state.totals, lane_bits);
-        else if (RTC_UPDATES_SCALARS && lane_bits < RTC_BLOCK_BITS)
+            state.totals = share_totals(state.totals, in_teams, lanes);
+        else if (RTC_UPDATES_SCALARS && in_teams)
             block_barrier();
         if (goes_on || leads)
             conclude_pass(&state);
@@ -100,12 +99,21 @@ RTC_FN void run_item(const walk_args_t *args, rtc_i64 item, rtc_u32 lane_bits)
     }
 }
 
+/* Long items: the blocks of a grid row share one. */
 RTC_KERNEL(main, walk_args_t, RTC_RESIDENT)
 {
-    const rtc_u32 lane_bits = RTC_BLOCK == 1 ? 0 : args.lane_bits;
-    const rtc_i64 per_block = RTC_BLOCK >> lane_bits;
     RTC_NO_UNROLL
-    for (rtc_i64 first = RTC_BLOCK_Y * per_block; first < args.batch;
+    for (rtc_i64 item = RTC_BLOCK_Y; item < args.batch; item += RTC_GRID_Y)
+        run_item(&args, item, 0);
+}
+
+/* Short items: each gets at most a team, and a block holds many. The serial geometry never launches
+ * this. */
+RTC_KERNEL(teams, walk_args_t, RTC_RESIDENT)
+{
+    const rtc_i64 per_block = RTC_BLOCK >> args.lane_bits;
+    RTC_NO_UNROLL
+    for (rtc_i64 first = RTC_BLOCK_Y * per_block; RTC_BLOCK > 1 && first < args.batch;
          first += RTC_GRID_Y * per_block)
-        run_item(&args, first + (RTC_THREAD >> lane_bits), lane_bits);
+        run_item(&args, first + (RTC_THREAD >> args.lane_bits), 1);
 }

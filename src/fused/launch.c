@@ -86,8 +86,11 @@ static rtcblas_status launch_once(const struct rtc_fused_call *call, struct rtc_
     const size_t operands = rtc_max((uint64_t)call->program->operand_count, 1);
     const size_t bytes =
         offsetof(struct rtc_fused_args, operands) + operands * sizeof *args->operands;
-    return rtc_launch(&call->handle->stream, call->kernel->entries[RTC_ENTRY_MAIN], grid, args,
-                      (bytes + RTC_ARGS_ALIGNMENT - 1) & ~(size_t)(RTC_ARGS_ALIGNMENT - 1));
+    const bool in_teams =
+        call->program->merges && args->lane_bits < rtc_block_bits(call->handle->stream.device);
+    return rtc_launch(&call->handle->stream,
+                      call->kernel->entries[in_teams ? RTC_ENTRY_TEAMS : RTC_ENTRY_MAIN], grid,
+                      args, (bytes + RTC_ARGS_ALIGNMENT - 1) & ~(size_t)(RTC_ARGS_ALIGNMENT - 1));
 }
 
 /* A last pass that merges nothing is laid out as a map. */

@@ -211,6 +211,7 @@ void rtc_program_recipe(const struct rtcblas_fused_s *program, struct rtc_recipe
     recipe->files = program->merges ? merging_files : mapping_files;
     recipe->generated = program->generated.data;
     recipe->entries[RTC_ENTRY_MAIN] = "main";
+    recipe->entries[RTC_ENTRY_TEAMS] = program->merges ? "teams" : NULL;
     recipe->entries[RTC_ENTRY_FILL] = program->merges ? "fill" : NULL;
     rtc_buffer_append(&recipe->label, program->label.data, program->label.size);
     rtc_buffer_append(&recipe->defines, program->defines.data, program->defines.size);
