@@ -113,6 +113,29 @@ static void a_return_stops_its_own_item_in_every_later_launch(void **state)
     }
 }
 
+/* A lone item has more tiles than blocks. The second of its three passes goes backwards. */
+static void each_pass_takes_each_element_of_a_long_item_once(void **state)
+{
+    const int64_t n = element_budget() < 4000037 ? element_budget() : 4000037;
+    const struct layout lone = {&F64, PLAIN, 1, false, true};
+    struct array arrays[] = {array_make(lone, 1, n, false), array_make(lone, 1, 1, false)};
+    for (int64_t i = 0; i < n; i++)
+        array_set(&arrays[0], 0, i, (double)i);
+    array_set(&arrays[1], 0, 0, 0);
+    array_send(&arrays[0]);
+    array_send(&arrays[1]);
+    run_text(&F64, "vector x; scalar s; x += 1; x += maxabs(x); s = sum(x); x -= s;", n, arrays, 2);
+
+    const int64_t sum = n * (n + 1) / 2 + n * n;
+    array_fetch(&arrays[0]);
+    array_fetch(&arrays[1]);
+    EXPECT_EXACTLY(array_take(&arrays[1], 0, 0), (double)sum);
+    for (int64_t i = 0; i < n; i++)
+        EXPECT_EXACTLY(array_take(&arrays[0], 0, i), (double)(i + 1 + n - sum));
+    array_finish(&arrays[0]);
+    array_finish(&arrays[1]);
+}
+
 static void only_a_vector_that_needs_a_reduction_costs_a_launch(void **state)
 {
     static const struct {
@@ -162,6 +185,7 @@ int test_order(void)
         IN_BOTH_MODES(a_temporary_keeps_what_its_operand_has_lost),
         IN_BOTH_MODES(a_vector_that_was_given_a_scalar_still_has_n_elements),
         IN_BOTH_MODES(a_return_stops_its_own_item_in_every_later_launch),
+        IN_DEVICE_MODE(each_pass_takes_each_element_of_a_long_item_once),
         IN_HOST_MODE(only_a_vector_that_needs_a_reduction_costs_a_launch),
         IN_DEVICE_MODE(a_program_may_have_many_reductions),
     };
