@@ -4,7 +4,7 @@
 
 #define STREAMS 5 /* more than have scratch of their own */
 
-/* Products and solves of these sizes are shared among blocks, unless two items fill the device. */
+/* Products and solves of these sizes are shared among blocks, unless two solves fill the device. */
 static struct trial shared_trial(const struct kind *kind, int turn)
 {
     const bool is_gemv = kind->operation->structure == GENERAL && takes_trans(kind);
@@ -12,7 +12,8 @@ static struct trial shared_trial(const struct kind *kind, int turn)
     struct trial t = is_gemv ? simple_trial(kind, tall ? 40000 : 3, tall ? 3 : 40000, 1)
                              : simple_trial(kind, 300, 300, 1 + turn % 2);
     t.call.trans = tall && takes_trans(kind) ? rtcblas_operation_transpose : t.call.trans;
-    if (kind->operation->action != UPDATE && device.compute_units > 2)
+    const bool may_fill_device = kind->operation->action == SOLVE && device.compute_units <= 2;
+    if (kind->operation->action != UPDATE && !may_fill_device)
         assert_true(workspace_size(&t.call) > 0);
     return t;
 }
