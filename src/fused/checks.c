@@ -4,6 +4,8 @@
 #include "blas/footprint.h"
 #include "blas/overlap.h"
 
+#define SAFE_SIZE ((uint64_t)1 << 25) /* below which no product of sizes can be too far */
+
 static bool is_vector(const struct rtc_fused_call *call, uint32_t index)
 {
     return call->program->operands.vectors >> index & 1U;
@@ -139,7 +141,7 @@ static rtcblas_status check_matrix(const struct rtc_fused_call *call, uint32_t i
     return check_matrix_overlap(call, index);
 }
 
-rtcblas_status rtc_fused_check(struct rtc_fused_call *call)
+static rtcblas_status check_closely(struct rtc_fused_call *call)
 {
     const struct rtc_operands *declared = &call->program->operands;
     const uint32_t scalars = rtc_scalars_of(declared);
@@ -159,9 +161,45 @@ rtcblas_status rtc_fused_check(struct rtc_fused_call *call)
         return rtc_fail(rtcblas_status_invalid_value,
                         "%.100s is written, so it cannot be given as a parameter",
                         name_of(call, i));
-    if (all_sizes >> 25)
+    if (all_sizes >= SAFE_SIZE)
         RTC_TRY(check_extents(call, present & ~call->by_value));
     RTC_EACH_BIT (i, call->n > 0 ? declared->matrices : 0)
         RTC_TRY(check_matrix(call, i));
     return check_overlap(call, present & (call->program->shape.walked | scalars));
+}
+
+/* Whether a call of one item, with no matrix, would pass every check at first sight. Most do, and
+ * this takes about half the time. */
+static bool is_plainly_right(struct rtc_fused_call *call)
+{
+    const struct rtc_operands *declared = &call->program->operands;
+    const uint64_t last = (uint64_t)call->n - 1;
+    uint64_t starts[RTC_FUSED_MOST_OPERANDS], ends[RTC_FUSED_MOST_OPERANDS], sizes = last;
+    uint32_t by_value = declared->parameters;
+    for (int i = 0; i < declared->count; i++) {
+        const rtcblas_operand *operand = &call->operands[i];
+        uint64_t bytes = declared->element_bytes[i];
+        if (declared->vectors >> i & 1U) {
+            sizes |= rtc_magnitude(operand->inc) - 1;
+            bytes += bytes * last * rtc_magnitude(operand->inc);
+        } else if (operand->inc == RTCBLAS_AS_PARAMETER) {
+            by_value |= 1U << i;
+        }
+        starts[i] = (uintptr_t)operand->data;
+        if (!starts[i] || __builtin_add_overflow(starts[i], bytes, &ends[i]))
+            return false;
+        RTC_EACH_BIT (other,
+                      (declared->written >> i & 1U ? ~0U : declared->written) & ((1U << i) - 1))
+            if (starts[other] < ends[i] && starts[i] < ends[other])
+                return false;
+    }
+    call->by_value = by_value;
+    return sizes < SAFE_SIZE && !(by_value & declared->written);
+}
+
+rtcblas_status rtc_fused_check(struct rtc_fused_call *call)
+{
+    const bool is_simple =
+        call->batch == 1 && !call->pointer_arrays && !call->program->operands.matrices;
+    return is_simple && is_plainly_right(call) ? rtcblas_status_success : check_closely(call);
 }
