@@ -14,6 +14,7 @@ typedef struct {
     rtc_u32 lane_bits, lane; /* within this block */
     rtc_u32 part, parts;
     rtc_u32 seat; /* differs between any two items that are in progress at once */
+    char *near;   /* the shared memory of one that is self-contained */
 } group_t;
 
 RTC_FN int leads(const group_t *group)

@@ -141,10 +141,17 @@ RTC_FN void await_predecessor(void)
 #define RTC_WIDE_KERNEL(entry, args_type, blocks) \
     RTC_BOUNDED_KERNEL(entry, args_type, __launch_bounds__((blocks) << RTC_BLOCK_BITS, 1))
 
+/* Whole teams must call it. But for the shuffle, NVIDIA's compiler would work the address out again
+ * from a special register wherever it is used. */
 RTC_FN char *shared_memory_of_launch(void)
 {
     extern __shared__ __attribute__((aligned(RTC_PACK_BYTES))) char rtc_shared_memory[];
+#if defined(RTC_BACKEND_CUDA)
+    return (char *)__cvta_shared_to_generic(
+        __shfl_sync(~0U, (rtc_u32)__cvta_generic_to_shared(rtc_shared_memory), 0));
+#else
     return rtc_shared_memory;
+#endif
 }
 
 #define RTC_EXPECT_ALIGNED(pointer, bytes) ((void)0)

@@ -27,6 +27,8 @@ union rtc_fused_operand {
 /* The counters of an item that blocks share, which have a cache line to themselves. */
 #define RTC_CREW_COUNTERS 16
 
+/* A row with more terms than this for each of its lanes is taken by a whole team. */
+#define RTC_MOST_TERMS_PER_LANE 32U
 /* A longer row is cut, and the pieces are summed before the pass. */
 #define RTC_LONGEST_UNCUT_ROW 4096U
 
@@ -34,14 +36,16 @@ union rtc_fused_operand {
 struct rtc_persistent_args {
     rtc_u64 spills; /* scratch for each seat and product, with a number for each tile; or null */
     rtc_u64 spills_per_seat, spills_per_product;
-    rtc_u32 lanes;                  /* of a block */
-    rtc_u32 padded;                 /* n, for temporaries in shared memory */
-    rtc_u32 row_bits;               /* how many lanes a row of a product gets */
+    rtc_u64 padded;   /* RTC_PADDED(n) */
+    rtc_u32 lanes;    /* of a block */
+    rtc_u32 row_bits; /* how many lanes a row of a product gets */
+    /* Whether every matrix has 32-bit indices, its values in order, and no row for a whole team. */
+    rtc_u32 is_plain;
     rtc_u32 most_present, patience; /* the traits */
-    /* For fused/pauses.h. The scratch, or null; the launches before this; and how many turns this
-     * one takes before it pauses, or 0 for all. */
-    rtc_u64 pauses;
+    /* For fused/pauses.h. The launches before this; how many turns this one takes before it
+     * pauses, or 0 for all; and the scratch, or null. */
     rtc_u32 stint, turns;
+    rtc_u64 pauses;
     struct rtc_csr matrices[RTC_MATRICES > 0 ? RTC_MATRICES : 1];
 };
 
@@ -54,6 +58,7 @@ struct RTC_ARGS rtc_fused_args {
     rtc_u32 by_value;               /* a bit for each operand */
     rtc_u16 pass;                   /* the first that this launch makes */
     rtc_u16 parts;                  /* of an item, where the grid does not say */
+    rtc_u32 run;                    /* the tiles in a row that a block takes, if it takes runs */
     /* Scratch, if blocks share an item: totals per block, and per item a ticket counter and two
      * copies of the scalars, which launches read and write by turns. */
     rtc_u64 partials, tickets, carried;

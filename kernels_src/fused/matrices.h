@@ -5,7 +5,6 @@
  * tile's part of it, and leaves that as a spill. */
 
 #define RTC_TILE RTC_TILE_ENTRIES(sizeof(element_t))
-#define RTC_MOST_TERMS_PER_LANE 32U
 
 RTC_FN factors_t factors_of(const args_t *args, const group_t *group, int operand, int matrix,
                             vector_t x)
@@ -74,37 +73,34 @@ RTC_FN number_t take_spills(const number_t *spills, factors_t factors, rtc_u64 r
     return sum;
 }
 
-/* Most matrices have 32-bit indices, their values in order, and no long row. A lane then takes
- * runs of neighbouring entries, whose addresses cost nothing, in a third of the instructions. */
-RTC_FN int is_plain(factors_t factors, rtc_u32 most_terms)
+/* A lane of a plain matrix takes runs of neighbouring entries, whose addresses cost nothing, in a
+ * third of the instructions. */
+RTC_FN number_t plain_share(factors_t factors, rtc_u32 row, rtc_u32 lane, rtc_u32 lane_bits)
 {
-    const struct rtc_csr *a = factors.a;
-    return RTC_BLOCK > 1 && !a->is_wide && !a->positions && a->longest <= most_terms &&
-           suits_rounds(factors);
-}
-
-RTC_FN number_t plain_share(factors_t factors, rtc_u64 row, rtc_u32 lane, rtc_u32 lane_bits)
-{
+    enum {
+        TERMS = RTC_RUN > 1 ? 1 : sizeof(element_t) < 16 ? RTC_MOST_TERMS : RTC_ROW_TERMS
+    };
     const struct rtc_csr *a = factors.a;
     const rtc_u32 *starts = (const rtc_u32 *)global_pointer(a->starts) + row;
-    const rtc_u32 first = starts[0] + lane * RTC_ROW_TERMS, stride = RTC_ROW_TERMS << lane_bits;
-    const rtc_u32 *columns = (const rtc_u32 *)global_pointer(a->columns) + (first - a->base);
-    const element_t *values = factors.values + (first - a->base);
+    const rtc_u32 first = starts[0] + lane * TERMS, stride = TERMS << lane_bits;
+    rtc_u32 entry = first - a->base;
     number_t sum = zero_number();
     RTC_NO_UNROLL
-    for (int left = (int)(starts[1] - first); left > 0;
-         left -= (int)stride, columns += stride, values += stride) {
-        entries_t entries;
-        element_t partners[RTC_ROW_TERMS];
-        RTC_EACH (k, RTC_ROW_TERMS) {
-            entries.columns[k] = a->base, entries.values[k] = zero_element();
+    for (int left = (int)(starts[1] - first); left > 0; left -= (int)stride, entry += stride) {
+        const rtc_u32 *listed = (const rtc_u32 *)global_pointer(a->columns) + entry;
+        const element_t *stored = factors.values + entry;
+        element_t values[TERMS], partners[TERMS];
+        rtc_u32 columns[TERMS];
+        RTC_EACH (k, TERMS) {
+            columns[k] = 0, values[k] = partners[k] = zero_element();
             if (k == 0 || k < left)
-                entries.columns[k] = columns[k],
-                entries.values[k] = load_element(values + k, RTC_LOADS_PAIRS);
+                columns[k] = listed[k], values[k] = load_element(stored + k, RTC_LOADS_PAIRS);
         }
-        load_partners(factors, &entries, RTC_ROW_TERMS, partners);
-        RTC_EACH (k, RTC_ROW_TERMS)
-            sum = either(k == 0 || k < left, add_term(sum, a, entries.values[k], partners[k]), sum);
+        RTC_EACH (k, TERMS)
+            if (k == 0 || k < left)
+                partners[k] = load_partner(factors, columns[k]);
+        RTC_EACH (k, TERMS)
+            sum = add_term(sum, a, values[k], partners[k]);
     }
     return sum;
 }
@@ -116,10 +112,10 @@ RTC_FN number_t row_of_product(const args_t *args, const group_t *group, int pro
     const rtc_u32 row_bits = RTC_BLOCK > 1 ? args->persistent.row_bits : 0;
     const rtc_u32 most_terms = RTC_MOST_TERMS_PER_LANE << row_bits;
     const rtc_u32 lane = RTC_THREAD % RTC_LANES_IN_TEAM, place = (lane >> row_bits) + 1;
-    if (is_plain(factors, most_terms)) {
+    if (RTC_BLOCK > 1 && args->persistent.is_plain && suits_pairs(factors)) {
         number_t share = zero_number();
-        if (row < args->n)
-            share = plain_share(factors, (rtc_u64)row, lane & ((1U << row_bits) - 1), row_bits);
+        if ((rtc_u32)row < (rtc_u32)args->n)
+            share = plain_share(factors, (rtc_u32)row, lane & ((1U << row_bits) - 1), row_bits);
         return sum_over_lanes(share, row_bits);
     }
     range_t range = {0, 0};

@@ -61,8 +61,7 @@ RTC_FN parcel_t fetched(tally_t tally, const parcel_t *parcels, rtc_u32 index, r
     return parcel;
 }
 
-/* The first of 2^bits neighbouring lanes gets the result. The whole team must call it. */
-RTC_FN parcel_t merged_over_lanes(tally_t tally, parcel_t own, rtc_u32 bits)
+RTC_FN parcel_t merged_in_steps(tally_t tally, parcel_t own, rtc_u32 bits)
 {
     RTC_UNROLL
     for (rtc_u32 bit = 0; bit < RTC_TEAM_BITS; bit++) {
@@ -75,6 +74,27 @@ RTC_FN parcel_t merged_over_lanes(tally_t tally, parcel_t own, rtc_u32 bits)
         own.totals = merge(own.totals, other.totals);
     }
     return own;
+}
+
+/* The whole team must call it, and its first lane gets the result. Lanes from 2^bits on have
+ * nothing to add. */
+RTC_FN parcel_t merged_over_lanes(tally_t tally, parcel_t own, rtc_u32 bits)
+{
+#if RTC_HAS_TEAM_SQUARES && RTC_SQUARES && !RTC_CALLS_PASSES
+    tally_t others = tally;
+    others.squares = 0;
+    parcel_t merged = merged_in_steps(others, own, bits);
+    RTC_EACH (i, tally.squares)
+        merged.totals.squares[i] = merge_team_of_squares(own.totals.squares + i, 1);
+    return merged;
+#else
+    return merged_in_steps(tally, own, bits);
+#endif
+}
+
+RTC_FN int is_in_first_team(void)
+{
+    return same_in_team(RTC_THREAD / RTC_LANES_IN_TEAM) == 0;
 }
 
 RTC_FN void crew_barrier(const crew_t *crew)
@@ -110,9 +130,11 @@ RTC_PASS_FN void end_chunk(const args_t *args, crew_t *crew, tally_t tally, tota
     const rtc_u32 teams = args->persistent.lanes / RTC_LANES_IN_TEAM;
     const rtc_u32 lane = RTC_THREAD % RTC_LANES_IN_TEAM;
     parcel_t parcel = merged_over_lanes(tally, parcel_of(*totals), RTC_TEAM_BITS);
-    const parcel_t *of_teams = gathered(crew, tally, teams > 1, parcel);
-    if (teams > 1) {
-        if (is_shared(&crew->group) && RTC_THREAD != lane)
+    if (teams == 1) {
+        crew_barrier(crew);
+    } else {
+        const parcel_t *of_teams = gathered(crew, tally, 1, parcel);
+        if (is_shared(&crew->group) && !is_in_first_team())
             return;
         parcel = merged_over_lanes(tally, fetched(tally, of_teams, lane, teams),
                                    32 - (rtc_u32)leading_zeros(teams - 1));
@@ -129,12 +151,12 @@ RTC_PASS_FN void end_chunk(const args_t *args, crew_t *crew, tally_t tally, tota
 RTC_PASS_FN void merge_chunks(const args_t *args, crew_t *crew, tally_t tally, totals_t *totals)
 {
     enum {
-        HELD = RTC_BLOCK > 1 && sizeof(parcel_t) <= 48 ? 5 : 1
+        HELD = RTC_BLOCK == 1 || sizeof(parcel_t) > 96 ? 1 : sizeof(parcel_t) > 48 ? 3 : 5
     };
-    const int is_in_first_team = RTC_THREAD < RTC_LANES_IN_TEAM;
+    const int adds_up = is_in_first_team();
     parcel_t parcel = parcel_of(empty());
     await_crew(args, crew);
-    if (is_in_first_team) {
+    if (adds_up) {
         team_barrier();
         RTC_NO_UNROLL
         for (rtc_u32 first = 0; first < crew->group.parts; first += HELD * RTC_LANES_IN_TEAM) {
@@ -143,15 +165,16 @@ RTC_PASS_FN void merge_chunks(const args_t *args, crew_t *crew, tally_t tally, t
                 held[k] = fetched(tally, partials_of(args, crew),
                                   first + k * RTC_LANES_IN_TEAM + RTC_THREAD, crew->group.parts);
             keep_loads_together();
-            RTC_UNROLL
-            for (int k = HELD - 1; k > 0; k--) /* as a tree, whose branches overlap in time */
-                held[(k - 1) / 2].totals = merge(held[(k - 1) / 2].totals, held[k].totals);
-            parcel.totals = merge(parcel.totals, held[0].totals);
+            RTC_EACH (k, HELD)
+                if (first + k == 0)
+                    parcel = held[0];
+                else if (first + k * RTC_LANES_IN_TEAM < crew->group.parts)
+                    parcel.totals = merge(parcel.totals, held[k].totals);
         }
         parcel = merged_over_lanes(tally, parcel, RTC_TEAM_BITS);
     }
     crew->sides ^= 2;
-    *totals = fetched(tally, gathered(crew, tally, is_in_first_team, parcel), 0, 1).totals;
+    *totals = fetched(tally, gathered(crew, tally, adds_up, parcel), 0, 1).totals;
 }
 
 /* With no totals. */
@@ -172,7 +195,7 @@ RTC_PASS_FN void meet(const args_t *args, crew_t *crew)
         RTC_NO_UNROLL                                            \
         do {                                                     \
             *t = empty();                                        \
-            if (args->n > 0)                                     \
+            if (is_self_contained(group) || args->n > 0)         \
                 pass(args, group, s, t);                         \
             if (has_totals(tally))                               \
                 end_chunk(args, crew, tally, t);                 \

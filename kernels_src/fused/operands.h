@@ -31,15 +31,16 @@ RTC_FN int is_self_contained(const group_t *group)
 RTC_FN vector_t scratch_vector(const args_t *args, const group_t *group, int offset, int format)
 {
 #if RTC_PERSISTENT
+    const rtc_u64 padded = args->persistent.padded;
     if (is_self_contained(group)) {
-        const vector_t near = {shared_memory_of_launch() + offset * args->persistent.padded, 1,
-                               format};
+        const vector_t near = {group->near + offset * (rtc_u32)padded, 1, format};
         return near;
     }
+#else
+    const rtc_u64 padded = RTC_PADDED(args->n);
 #endif
-    const rtc_u64 before = (rtc_u64)group->seat * RTC_SCRATCH_BYTES + (rtc_u64)offset;
-    const vector_t vector = {(char *)global_pointer(args->vectors + before * RTC_PADDED(args->n)),
-                             1, format};
+    const rtc_u64 of_seat = args->vectors + group->seat * (padded * RTC_SCRATCH_BYTES);
+    const vector_t vector = {(char *)global_pointer(of_seat + offset * padded), 1, format};
     return vector;
 }
 

@@ -18,8 +18,8 @@ RTC_FN void swap_shared_memory(const args_t *args, const group_t *group, int goe
 {
     if (!is_self_contained(group))
         return;
-    const rtc_u32 words = RTC_SCRATCH_BYTES * args->persistent.padded / 8;
-    rtc_u64 *near = (rtc_u64 *)shared_memory_of_launch();
+    const rtc_u32 words = RTC_SCRATCH_BYTES * (rtc_u32)args->persistent.padded / 8;
+    rtc_u64 *near = (rtc_u64 *)group->near;
     rtc_u64 *far = (rtc_u64 *)global_pointer(args->vectors) + group->item * words;
     RTC_NO_UNROLL
     for (rtc_u32 at = RTC_THREAD; at < words; at += args->persistent.lanes) {

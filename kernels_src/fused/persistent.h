@@ -17,6 +17,7 @@ RTC_WIDE_KERNEL(small, args_t, RTC_RESIDENT)
 {
 #if RTC_RUN == 1 && !RTC_CALLS_PASSES
     crew_t crew = {{SELF_CONTAINED, 1, RTC_BLOCK_X, 0, RTC_THREAD, 0, 1, 0}, 0, 1};
+    crew.group.near = shared_memory_of_launch();
     RTC_NO_UNROLL
     do
         run_item(&args, &crew);

@@ -69,6 +69,7 @@ RTC_FN round_t round_at(const walk_t *w, rtc_i64 turn)
 }
 
 #define is_inside(r, k) 1
+#define is_whole(r) 1
 #define index_of(r, k) ((r)->turn + (k))
 #define get(held, k, format) load_raw((held)->at, format, k)
 #define put(held, k, stores, raw) ((stores) ? store_raw((held)->at, k, raw) : (void)0)
@@ -95,8 +96,8 @@ typedef struct {
     rtc_u32 lane, lane_bits, round_bits;
     rtc_u32 lead; /* how many elements before the vectors the first round starts */
     int count, is_aligned, is_streamed, backwards;
-    rtc_u32 spacing, span; /* these four are for chunks.h */
-    int depth, is_short;   /* a short one counts in 32 bits */
+    rtc_u32 spacing, low; /* these four are for chunks.h */
+    int depth, is_short;  /* a short one counts in 32 bits */
 } walk_t;
 
 typedef struct {
@@ -149,6 +150,11 @@ RTC_FN walk_t open_walk(const args_t *args, const group_t *group, const place_t 
         w.is_aligned = (args->contiguous || RTC_PER_PACK == 1) && !misalignment;
     }
     w.turns = ((args->n + w.lead - 1) >> w.round_bits) + 1;
+    if (RTC_TAKES_RUNS) {
+        w.first_turn *= args->run;
+        w.next_turn = 1;
+        w.turns = group->part + 1 < group->parts ? w.first_turn + args->run : w.turns;
+    }
     return w;
 }
 
@@ -177,6 +183,12 @@ RTC_FN rtc_u32 step_to(const round_t *r, int k)
 RTC_FN int is_inside(const round_t *r, int k)
 {
     return r->start + step_to(r, k) - r->low < r->span;
+}
+
+/* Whether all its elements are known to be inside. */
+RTC_FN int is_whole(const round_t *r)
+{
+    return !RTC_PERSISTENT && RTC_STEP > 1 && r->span == r->stride * RTC_DEPTH;
 }
 
 RTC_FN rtc_i64 index_of(const round_t *r, int k)

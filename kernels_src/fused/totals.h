@@ -3,6 +3,8 @@
  *
  * Each function that adds terms takes a round's, of `width` reals each, and may change them. */
 
+#define RTC_TOTALS (RTC_SUMS + RTC_SQUARES + RTC_TOPS + RTC_INTEGER_SUMS + RTC_INTEGER_TOPS)
+
 typedef struct {
 #if RTC_SUMS
     sum_t sums[RTC_SUMS];
@@ -19,7 +21,7 @@ typedef struct {
 #if RTC_TOPS
     real_t tops[RTC_TOPS];
 #endif
-#if RTC_SUMS + RTC_SQUARES + RTC_TOPS + RTC_INTEGER_SUMS + RTC_INTEGER_TOPS == 0
+#if RTC_TOTALS == 0
     int none;
 #endif
 } totals_t;
@@ -85,16 +87,32 @@ RTC_COSTLY_FN totals_t merge(totals_t a, totals_t b)
     return a;
 }
 
+#if RTC_HAS_TEAM_SQUARES && RTC_SQUARES == 1 && RTC_TOTALS == 1
+#define RTC_MERGE_TEAM(own, count) as_totals(merge_team_of_squares((const squares_t *)(own), count))
+
+RTC_FN totals_t as_totals(squares_t squares)
+{
+    const totals_t totals = {{squares}};
+    return totals;
+}
+#endif
+
 RTC_COSTLY_FN real_t norm_of(squares_t squares)
 {
     return squares_root(squares);
 }
 
-RTC_FN void clear_outside(real_t *x, const round_t *r, int width)
+RTC_FN void fill_outside(real_t *x, const round_t *r, int width, real_t value)
 {
-    RTC_EACH (p, RTC_RUN > 1 ? 0 : r->count * width)
-        x[p] = is_inside(r, p / width) ? x[p] : 0;
+    if (is_whole(r))
+        return;
+    if (!RTC_PERSISTENT)
+        keep_branch();
+    RTC_EACH (p, r->count * width)
+        x[p] = is_inside(r, p / width) ? x[p] : value;
 }
+
+#define clear_outside(x, r, width) fill_outside(x, r, width, 0)
 
 RTC_FN void add_terms(sum_t *sums, real_t *x, const round_t *r, int width)
 {
@@ -138,20 +156,30 @@ RTC_FN void raise_by_sizes(real_t *top, real_t *x, const round_t *r, int width)
     }
 }
 
-/* Defines a function that does `*total = update` with each x that is inside.
- * NOLINTBEGIN(bugprone-macro-parentheses) */
-#define RTC_DEFINE_FOLD(name, type, update)                                       \
-    RTC_FN void name(type *total, const type *terms, const round_t *r, int width) \
-    {                                                                             \
-        RTC_EACH (k, r->count) {                                                  \
-            const type x = terms[k];                                              \
-            *total = is_inside(r, k) ? (update) : *total;                         \
-        }                                                                         \
-    }
-/* NOLINTEND(bugprone-macro-parentheses) */
+RTC_FN void raise_by_terms(real_t *top, real_t *x, const round_t *r, int width)
+{
+    fill_outside(x, r, width, -RTC_INFINITY);
+    RTC_EACH (k, r->count)
+        *top = greater(*top, x[k]);
+}
 
-RTC_DEFINE_FOLD(raise_by_terms, real_t, greater(*total, x))
-RTC_DEFINE_FOLD(raise_by_negatives, real_t, greater(*total, -x))
-RTC_DEFINE_FOLD(add_integers, integer_t, RTC_WRAPPING(*total, +, x))
-RTC_DEFINE_FOLD(raise_by_integers, integer_t, greater_integer(*total, x))
-RTC_DEFINE_FOLD(raise_by_complements, integer_t, greater_integer(*total, ~x))
+RTC_FN void raise_by_negatives(real_t *top, real_t *x, const round_t *r, int width)
+{
+    fill_outside(x, r, width, RTC_INFINITY);
+    RTC_EACH (k, r->count)
+        *top = greater(*top, -x[k]);
+}
+
+/* Defines a function that does `*total = update` with each x that is inside. */
+#define RTC_DEFINE_FOLD(name, update)                                                       \
+    RTC_FN void name(integer_t *total, const integer_t *terms, const round_t *r, int width) \
+    {                                                                                       \
+        RTC_EACH (k, r->count) {                                                            \
+            const integer_t x = terms[k];                                                   \
+            *total = is_inside(r, k) ? (update) : *total;                                   \
+        }                                                                                   \
+    }
+
+RTC_DEFINE_FOLD(add_integers, RTC_WRAPPING(*total, +, x))
+RTC_DEFINE_FOLD(raise_by_integers, greater_integer(*total, x))
+RTC_DEFINE_FOLD(raise_by_complements, greater_integer(*total, ~x))

@@ -29,6 +29,17 @@ RTC_FN rtc_u32 same_in_block(rtc_u32 value)
 #endif
 }
 
+/* For a value that the whole team has, which must all call it. NVIDIA's compiler then knows that no
+ * branch on it splits the team, and spares each later shuffle a test and some moves. */
+RTC_FN rtc_u32 same_in_team(rtc_u32 value)
+{
+#if defined(RTC_BACKEND_CUDA)
+    return __shfl_sync(~0U, value, 0);
+#else
+    return value;
+#endif
+}
+
 /* ROCm 7 would merge a load of global memory with one of an argument into a flat_load. */
 RTC_FN void keep_load_in_branch(void)
 {

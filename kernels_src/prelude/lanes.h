@@ -90,7 +90,8 @@ RTC_FN void shuffle_xor(rtc_u32 *words, int count, rtc_u32 mask)
 #endif
 
 /* Gives each `lane` of a team the words of the same one, `source`. Any other team of the block that
- * is in the same call must have the same words, since an AMD wave can hold two. */
+ * is in the same call must have the same words, since an AMD wave can hold two. Both GPUs'
+ * compilers know that the results are alike, and so that no branch on them can split the team. */
 RTC_FN void broadcast_in_lone_team(rtc_u32 *words, int count, int lane, int source)
 {
 #if defined(RTC_BACKEND_HIP)
@@ -98,6 +99,10 @@ RTC_FN void broadcast_in_lone_team(rtc_u32 *words, int count, int lane, int sour
     RTC_UNROLL
     for (int i = 0; i < count; i++)
         words[i] = (rtc_u32)__builtin_amdgcn_readlane((int)words[i], team + source);
+#elif defined(RTC_BACKEND_CUDA)
+    RTC_UNROLL
+    for (int i = 0; i < count; i++)
+        words[i] = __shfl_sync(~0U, words[i], source);
 #else
     shuffle_xor(words, count, (rtc_u32)(lane ^ source));
 #endif

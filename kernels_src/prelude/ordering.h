@@ -200,7 +200,8 @@ RTC_FN void publish_count(rtc_u32 *counter, rtc_u32 count)
 RTC_FN void publish_arrival(rtc_u32 *counter)
 {
 #if __CUDA_ARCH__ >= 700
-    asm volatile("red.release.gpu.add.u32 [%0], 1;" ::"l"(counter) : "memory");
+    asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(__cvta_generic_to_global(counter))
+                 : "memory");
 #else
     __threadfence();
     atomicAdd(counter, 1U);

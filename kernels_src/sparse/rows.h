@@ -32,11 +32,15 @@ RTC_FN number_t add_entry(number_t sum, factors_t factors, rtc_u64 entry)
                     factors.x[(rtc_i64)column_at(a, entry) * factors.incx]);
 }
 
+RTC_FN int suits_pairs(factors_t factors)
+{
+    return !RTC_LOADS_PAIRS || are_elements_aligned((rtc_u64)factors.values | (rtc_u64)factors.x);
+}
+
 /* Whether entries can be loaded in rounds instead, which gives the same bits. */
 RTC_FN int suits_rounds(factors_t factors)
 {
-    return !factors.a->is_vast &&
-           (!RTC_LOADS_PAIRS || are_elements_aligned((rtc_u64)factors.values | (rtc_u64)factors.x));
+    return !factors.a->is_vast && suits_pairs(factors);
 }
 
 /* How a round finds its values. */
@@ -86,16 +90,20 @@ RTC_FN void load_entries(factors_t factors, round_of_terms_t round, entries_t *e
         entries->values[k] = load_value(values + positions[k], round.way);
 }
 
-/* The elements of x that the entries multiply. Counting in bytes from where column 0 would be
- * leaves one multiply-add for each address. */
-RTC_FN void load_partners(factors_t factors, const entries_t *entries, int terms,
-                          element_t *partners)
+/* The element of x that an entry multiplies. Counting in bytes from where column 0 would be leaves
+ * one multiply-add for each address. */
+RTC_FN element_t load_partner(factors_t factors, rtc_u32 column)
 {
     const rtc_u64 step = (rtc_u64)factors.incx * sizeof(element_t);
     const char *origin = (const char *)factors.x - (factors.a->base ? (rtc_i64)step : 0);
+    return load_element((const element_t *)(origin + (rtc_i64)(column * step)), RTC_LOADS_PAIRS);
+}
+
+RTC_FN void load_partners(factors_t factors, const entries_t *entries, int terms,
+                          element_t *partners)
+{
     RTC_EACH (k, terms)
-        partners[k] = load_element(
-            (const element_t *)(origin + (rtc_i64)(entries->columns[k] * step)), RTC_LOADS_PAIRS);
+        partners[k] = load_partner(factors, entries->columns[k]);
 }
 
 RTC_FN number_t sum_in_rounds(factors_t factors, range_t range, rtc_u32 lanes, way_t way)

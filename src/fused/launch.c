@@ -21,22 +21,24 @@ static void pass_operands(const struct rtc_fused_call *call, struct rtc_fused_ar
     const uint32_t walked = program->shape.walked;
     const bool reverses =
         walked && !program->shape.is_ordered && call->operands[__builtin_ctz(walked)].inc < 0;
+    const rtcblas_operand *operands = call->operands;
+    const bool is_listed = call->pointer_arrays;
+    const int64_t n = call->n;
     uint64_t widest = 0;
-    args->contiguous = true;
+    bool contiguous = true;
     RTC_EACH_BIT (i, walked) {
-        const int64_t inc =
-            (int64_t)((uint64_t)call->operands[i].inc * (reverses ? UINT64_MAX : 1));
-        args->operands[i].place.at =
-            rtc_place_operand(&call->operands[i], call->n, inc, bytes[i], call->pointer_arrays);
+        const int64_t inc = reverses ? (int64_t)(0 - (uint64_t)operands[i].inc) : operands[i].inc;
+        args->operands[i].place.at = rtc_place_operand(&operands[i], n, inc, bytes[i], is_listed);
         args->operands[i].place.inc = inc;
-        args->contiguous &= inc == 1;
-        widest = rtc_max(widest, rtc_magnitude(inc));
+        if (inc != 1)
+            contiguous = false, widest = rtc_max(widest, rtc_magnitude(inc));
     }
-    args->gather_bits = rtc_fused_gather_bits(program, args->contiguous, widest);
+    args->contiguous = contiguous;
+    args->gather_bits = rtc_fused_gather_bits(program, contiguous, widest);
     RTC_EACH_BIT (i, rtc_scalars_of(&program->operands) & ~call->by_value)
-        args->operands[i].place.at = rtc_place_operand(&call->operands[i], 1, 0, bytes[i], false);
+        args->operands[i].place.at = rtc_place_operand(&operands[i], 1, 0, bytes[i], false);
     RTC_EACH_BIT (i, call->by_value)
-        memcpy(&args->operands[i], call->operands[i].data, bytes[i]);
+        memcpy(&args->operands[i], operands[i].data, bytes[i]);
 }
 
 static size_t args_bytes(const struct rtc_program *program)
@@ -110,6 +112,7 @@ rtcblas_status rtc_fused_launch(const struct rtc_fused_call *call)
     const uint64_t moved = (uint64_t)call->n * (uint64_t)call->batch * program->shape.moved_bytes;
     args.streams = args.contiguous && streams(&whole);
     args.lane_bits = layout->lane_bits;
+    args.run = (rtc_u32)whole.chosen.run;
     struct rtc_job job = {call->handle,
                           call->kernel,
                           layout->in_teams && !program->shape.calls_passes ? RTC_ENTRY_TEAMS

@@ -20,14 +20,12 @@ unsigned rtc_fused_gather_bits(const struct rtc_program *program, bool contiguou
                                                                widest_increment, writes));
 }
 
-static struct rtc_layout lay_out_map(const struct rtc_fused_call *call, uint64_t pieces)
+/* A block's tiles are neighbours, so that the blocks in progress have a small part of each vector
+ * between them, and a stencil finds the rows that they share in the cache. */
+static uint64_t choose_run(const struct rtc_device *device, uint64_t tiles)
 {
-    const struct rtc_device *device = call->handle->stream.device;
-    struct rtc_layout layout = rtc_map_layout(device, pieces, (uint64_t)call->batch);
-    if (call->program->shape.has_costly_start && layout.columns > rtc_resident_blocks(device))
-        layout.columns =
-            rtc_max(layout.columns / TILES_AFTER_COSTLY_START, rtc_resident_blocks(device));
-    return layout;
+    const uint64_t to_fill = (tiles - 1) / rtc_resident_blocks(device) + 1;
+    return rtc_max(rtc_min(to_fill, TILES_AFTER_COSTLY_START), (tiles - 1) / RTC_MOST_BLOCKS + 1);
 }
 
 static struct rtc_layout lay_out_passes(const struct rtc_fused_call *call, uint64_t pieces)
@@ -63,8 +61,13 @@ struct rtc_fused_layout rtc_fused_lay_out(const struct rtc_fused_call *call, uns
     const uint64_t pieces =
         call->n > 0 && shape->has_elements ? rtc_chunks((uint64_t)call->n, gather_bits) : 1;
     struct rtc_fused_layout chosen = {.tiles = rtc_tiles(device, pieces)};
-    const struct rtc_layout layout = chosen.layout =
-        shape->is_map ? lay_out_map(call, pieces) : lay_out_passes(call, pieces);
+    chosen.layout = shape->is_map ? rtc_map_layout(device, pieces, (uint64_t)call->batch)
+                                  : lay_out_passes(call, pieces);
+    if (shape->is_map && shape->has_costly_start) {
+        chosen.run = choose_run(device, chosen.tiles);
+        chosen.layout.columns = (chosen.tiles - 1) / chosen.run + 1;
+    }
+    const struct rtc_layout layout = chosen.layout;
     chosen.is_shared = !shape->is_map && layout.columns > 1;
     if (chosen.is_shared)
         chosen.scratch = rtc_fused_scratch(shape, layout.rows, layout.rows * layout.columns);

@@ -30,6 +30,12 @@ static rtcblas_status launch_once(struct rtc_job *job, struct rtc_scratch scratc
     return RTC_DEVICE(&job->handle->stream, launch, &launch);
 }
 
+static bool is_plain(const struct rtc_csr *csr, unsigned row_bits)
+{
+    return !csr->is_wide && !csr->positions && csr->rows <= INT32_MAX &&
+           csr->longest <= RTC_MOST_TERMS_PER_LANE << row_bits;
+}
+
 /* Gives the end of what the kernel takes. */
 static const void *pass_matrices(const struct launch *whole, struct rtc_fused_args *args)
 {
@@ -37,6 +43,7 @@ static const void *pass_matrices(const struct launch *whole, struct rtc_fused_ar
     const struct rtc_operands *declared = &call->program->operands;
     struct rtc_csr *csr = whole->own->matrices;
     *csr = (struct rtc_csr){0};
+    whole->own->is_plain = true;
     RTC_EACH_BIT (i, declared->matrices) {
         rtcblas_sparse sparse = call->n > 0 ? rtc_matrix_of(call, i) : NULL;
         const rtcblas_operand values = {sparse ? sparse->matrix->values : NULL, 1,
@@ -44,7 +51,8 @@ static const void *pass_matrices(const struct launch *whole, struct rtc_fused_ar
         struct rtc_operand *at = &args->operands[i].place.at;
         *at = rtc_place_operand(&values, 1, 1, declared->element_bytes[i], false);
         at->address += (uint64_t)call->first_item * (uint64_t)at->step;
-        *csr++ = sparse ? rtc_pass_sparse(sparse) : (struct rtc_csr){0};
+        *csr = sparse ? rtc_pass_sparse(sparse) : (struct rtc_csr){0};
+        whole->own->is_plain &= is_plain(csr++, whole->layout.row_bits);
     }
     return csr + !declared->matrices;
 }
@@ -63,7 +71,7 @@ rtcblas_status rtc_launch_persistent(const struct rtc_fused_call *call, struct r
     whole.own->spills_per_product = layout->spills;
     whole.own->spills_per_seat = layout->spills * (uint64_t)program->shape.most_products;
     whole.own->lanes = (rtc_u32)layout->lanes;
-    whole.own->padded = layout->is_small ? (rtc_u32)RTC_PADDED(call->n) : 0;
+    whole.own->padded = (uint64_t)RTC_PADDED(call->n);
     whole.own->row_bits = layout->row_bits;
     whole.own->most_present = (rtc_u32)traits->crew;
     whole.own->patience = (rtc_u32)traits->patience;

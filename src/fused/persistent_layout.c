@@ -84,7 +84,8 @@ static void lay_out_in_one_block(const struct rtc_fused_call *call, uint64_t wan
     const uint64_t widest = BLOCK * shape->resident, batch = (uint64_t)call->batch;
     const uint64_t all_lanes = call->handle->stream.device->traits.units * widest;
     const uint64_t buffer_bytes = 2 * widest / TEAM * shape->totals_bytes;
-    layout->is_small = !shape->calls_passes && !has_spills && call->n <= UINT16_MAX &&
+    layout->is_small = !shape->calls_passes && !has_spills && call->n > 0 &&
+                       call->n <= UINT16_MAX &&
                        layout->vector_bytes + buffer_bytes <= RTC_MOST_SHARED_BYTES;
     const uint64_t least = layout->is_small ? layout->vector_bytes / SHARED_BYTES_PER_LANE : BLOCK;
     const uint64_t most = wanted > 4 * widest ? widest : rtc_min(widest, MOST_LANES_IF_SMALL);

@@ -125,6 +125,7 @@ static void write_defines(struct rtc_writer *w)
         {"PARAMETERS", w->ir->operands->parameters},
         {"MATRICES", (size_t)__builtin_popcount(w->ir->operands->matrices)},
         {"PERSISTENT", shape->is_persistent},
+        {"TAKES_RUNS", shape->is_map && shape->has_costly_start},
         {"PASSES", (size_t)shape->pass_count},
         {"PER_PACK", 1U << shape->pack_bits},
         {"DEPTH", 1U << shape->depth_bits},
