@@ -130,10 +130,8 @@ RTC_PASS_FN void end_chunk(const args_t *args, crew_t *crew, tally_t tally, tota
     const rtc_u32 teams = args->persistent.lanes / RTC_LANES_IN_TEAM;
     const rtc_u32 lane = RTC_THREAD % RTC_LANES_IN_TEAM;
     parcel_t parcel = merged_over_lanes(tally, parcel_of(*totals), RTC_TEAM_BITS);
-    if (teams == 1) {
-        crew_barrier(crew);
-    } else {
-        const parcel_t *of_teams = gathered(crew, tally, 1, parcel);
+    const parcel_t *of_teams = gathered(crew, tally, teams > 1, parcel);
+    if (teams > 1) {
         if (is_shared(&crew->group) && !is_in_first_team())
             return;
         parcel = merged_over_lanes(tally, fetched(tally, of_teams, lane, teams),

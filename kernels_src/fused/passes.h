@@ -21,6 +21,7 @@ RTC_FN void run_item(const args_t *args, const group_t *group)
     scalars_t *carried = (scalars_t *)global_pointer(args->carried) + 2 * group->item;
     scalars_t scalars = {0};
     rtc_u32 pass = RTC_PASSES > 1 && is_shared(group) ? args->pass : 0;
+    settle_loads();
     if (pass > 0)
         scalars = carried[pass % 2];
     else if (group->exists)

@@ -284,12 +284,16 @@ RTC_FN void load_packs(const walk_t *w, const round_t *r, const place_t places[]
             unpack(held + j, d * RTC_PER_PACK, places[j].vector.format);
 }
 
-/* An element too stays as it was loaded, which for a c32 is in one piece, until `arrived`. */
-RTC_FN void hold_element(held_t *held, int k, const void *from, int format)
+/* An element too stays as it was loaded, which for a c32 is in one piece, until `arrived`. Were the
+ * guard around `put`, hipRTC 7.2 would join several into one value, and wait for each load. */
+RTC_FN void hold_element(held_t *held, int k, const void *from, int format, int is_there)
 {
-    raw_t raw = load_raw(from, format, 0);
-    if (format == AS_C32)
-        raw.part[0] |= raw.part[1] << 32, raw.part[1] = 0;
+    raw_t raw = raw_zero(format);
+    if (is_there) {
+        raw = load_raw(from, format, 0);
+        if (format == AS_C32)
+            raw.part[0] |= raw.part[1] << 32, raw.part[1] = 0;
+    }
     put(held, k, 1, raw);
 }
 
@@ -317,8 +321,8 @@ RTC_FN void load_elements(const walk_t *w, const round_t *r, const place_t place
     }
     RTC_EACH (k, r->count)
         RTC_EACH (j, w->count) {
-            if (places[j].loads && is_inside(r, k))
-                hold_element(held + j, k, held[j].at, places[j].vector.format);
+            hold_element(held + j, k, held[j].at, places[j].vector.format,
+                         places[j].loads && is_inside(r, k));
             held[j].at += held[j].apart;
         }
     RTC_EACH (k, r->count)

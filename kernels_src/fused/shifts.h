@@ -38,9 +38,8 @@ RTC_FN shifted_t load_shifted(const round_t *r, vector_t vector, rtc_i64 n, inte
 #if RTC_PERSISTENT /* the vector may be in shared memory */
     RTC_EACH (k, r->count) {
         const integer_t index = RTC_WRAPPING(index_of(r, k), +, shift);
-        put(&shifted.held, k, 1, raw_zero(vector.format));
-        if ((rtc_u64)index < (rtc_u64)n)
-            hold_element(&shifted.held, k, address_of(vector, index), vector.format);
+        hold_element(&shifted.held, k, address_of(vector, index), vector.format,
+                     (rtc_u64)index < (rtc_u64)n);
     }
 #else
     const rtc_u64 apart = (rtc_u64)vector.inc * bytes_of(vector.format);
@@ -48,9 +47,7 @@ RTC_FN shifted_t load_shifted(const round_t *r, vector_t vector, rtc_i64 n, inte
     rtc_u64 at = (rtc_u64)own + shift * apart, index = RTC_WRAPPING(index_of(r, 0), +, shift);
     RTC_EACH (k, RTC_STEP) {
         const void *from = global_pointer(at);
-        put(&shifted.held, k, 1, raw_zero(vector.format));
-        if (index < (rtc_u64)n)
-            hold_element(&shifted.held, k, from, vector.format);
+        hold_element(&shifted.held, k, from, vector.format, index < (rtc_u64)n);
         at = (rtc_u64)from + r->spacing * apart;
         index += r->spacing;
     }

@@ -94,13 +94,6 @@ class Fused(checks.Case):
             self.skipTest("RTCBLAS_TEST_EXHAUSTIVE is not set")
         super().setUp()
 
-    def inspect_rounds(self, module, entry, listing):
-        if TARGET == "gfx950" and any({2, 4} <= set(each.loads) for each in module.passes):
-            with self.subTest(entry):
-                self.skipTest("hipRTC 7.2 waits for each strided load of these mixed types")
-        else:
-            super().inspect_rounds(module, entry, listing)
-
     def inspect_all(self, modules, count):
         self.assertEqual(len(modules), count)
         for module in modules:
