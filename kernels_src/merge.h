@@ -17,6 +17,10 @@ typedef RTC_PARTIAL partial_t;
 typedef state_t partial_t;
 #endif
 
+#if !defined(RTC_MERGE_FN) /* a large program calls these, to keep one copy of each */
+#define RTC_MERGE_FN RTC_FN
+#endif
+
 #define RTC_SMALL_PARTIAL 48 /* bytes */
 #define RTC_WIDEST_WAVE 64
 
@@ -25,19 +29,20 @@ typedef state_t partial_t;
 /* What lane ^ mask has. Whole teams must call it. With `swaps`, the mask is as for swap_lanes. */
 RTC_FN partial_t exchange(partial_t own, rtc_u32 mask, int swaps)
 {
+    enum {
+        PIECES = (RTC_WORDS(partial_t) - 1) / RTC_SHUFFLE_WORDS + 1,
+        WORDS = (RTC_WORDS(partial_t) - 1) / PIECES + 1
+    };
     union {
+        rtc_u32 pieces[PIECES][WORDS];
         partial_t partial;
-        rtc_u32 words[RTC_WORDS(partial_t)];
-    } other;
+    } other = {{{0}}};
     other.partial = own;
-    RTC_UNROLL
-    for (int left = RTC_WORDS(partial_t); left > 0; left -= RTC_SHUFFLE_WORDS) {
-        rtc_u32 *words = other.words + (RTC_WORDS(partial_t) - left);
-        const int count = left < RTC_SHUFFLE_WORDS ? left : RTC_SHUFFLE_WORDS;
+    RTC_EACH (k, PIECES) {
         if (swaps)
-            swap_lanes(words, count, mask);
+            swap_lanes(other.pieces[k], WORDS, mask);
         else
-            shuffle_xor(words, count, mask);
+            shuffle_xor(other.pieces[k], WORDS, mask);
     }
     return other.partial;
 }
@@ -48,7 +53,7 @@ RTC_FN partial_t from_lane(partial_t own, rtc_u32 mask)
 }
 
 /* Merges over groups of 2^lane_bits neighbouring lanes, at most a team. */
-RTC_FN partial_t merge_lanes(partial_t partial, rtc_u32 lane_bits)
+RTC_MERGE_FN partial_t merge_lanes(partial_t partial, rtc_u32 lane_bits)
 {
     for (rtc_u32 bit = 0; bit < lane_bits; bit++)
         partial = merge(partial, exchange(partial, 1U << bit, 1));
@@ -57,7 +62,7 @@ RTC_FN partial_t merge_lanes(partial_t partial, rtc_u32 lane_bits)
 
 /* Merges over the block; thread 0 gets the result. Leaving all merges to one wave is far less work,
  * but needs shared memory for every lane, so large partial results are first merged by teams. */
-RTC_FN partial_t merge_block(partial_t partial)
+RTC_MERGE_FN partial_t merge_block(partial_t partial)
 {
     enum {
         FOLD_BITS = sizeof(partial_t) <= RTC_SMALL_PARTIAL ? 0 : RTC_TEAM_BITS,
@@ -90,7 +95,7 @@ RTC_FN partial_t merge_block(partial_t partial)
 }
 
 /* Merges `count` partial results in memory. Few are not worth a barrier. */
-RTC_FN partial_t merge_array(const partial_t *partials, rtc_u32 count)
+RTC_MERGE_FN partial_t merge_array(const partial_t *partials, rtc_u32 count)
 {
     enum {
         HELD = sizeof(partial_t) <= RTC_SMALL_PARTIAL ? 3 : 1

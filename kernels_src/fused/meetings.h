@@ -23,19 +23,23 @@ RTC_FN int has_totals(tally_t tally)
     return tally.sums + tally.squares + tally.integer_sums + tally.integer_tops + tally.tops > 0;
 }
 
+/* `byte` counts from the first of a kind of totals, and is left counting from the next kind. */
+RTC_FN int is_among(int *byte, int used, int all, int size)
+{
+    const int is_in = (rtc_u32)*byte < (rtc_u32)(used * size);
+    *byte -= all * size;
+    return is_in;
+}
+
+/* A function that is called could not tell at compile time, and so moves them all. */
 RTC_FN int is_used(tally_t tally, int pair)
 {
-    const int counts[] = {tally.sums, tally.squares, tally.integer_sums, tally.integer_tops,
-                          tally.tops};
-    const int most[] = {RTC_SUMS, RTC_SQUARES, RTC_INTEGER_SUMS, RTC_INTEGER_TOPS, RTC_TOPS};
-    const int sizes[] = {sizeof(sum_t), sizeof(squares_t), sizeof(integer_t), sizeof(integer_t),
-                         sizeof(real_t)};
-    int byte = 8 * pair, found = 0;
-    RTC_EACH (kind, 5) {
-        found |= byte >= 0 && byte < counts[kind] * sizes[kind];
-        byte -= most[kind] * sizes[kind];
-    }
-    return found;
+    int byte = 8 * pair, found = RTC_CALLS_PASSES;
+    found |= is_among(&byte, tally.sums, RTC_SUMS, sizeof(sum_t));
+    found |= is_among(&byte, tally.squares, RTC_SQUARES, sizeof(squares_t));
+    found |= is_among(&byte, tally.integer_sums, RTC_INTEGER_SUMS, sizeof(integer_t));
+    found |= is_among(&byte, tally.integer_tops, RTC_INTEGER_TOPS, sizeof(integer_t));
+    return found | is_among(&byte, tally.tops, RTC_TOPS, sizeof(real_t));
 }
 
 RTC_FN void copy_used(tally_t tally, parcel_t *to, const parcel_t *from)
@@ -78,7 +82,7 @@ RTC_FN parcel_t merged_in_steps(tally_t tally, parcel_t own, rtc_u32 bits)
 
 /* The whole team must call it, and its first lane gets the result. Lanes from 2^bits on have
  * nothing to add. */
-RTC_FN parcel_t merged_over_lanes(tally_t tally, parcel_t own, rtc_u32 bits)
+RTC_PASS_FN parcel_t merged_over_lanes(tally_t tally, parcel_t own, rtc_u32 bits)
 {
 #if RTC_HAS_TEAM_SQUARES && RTC_SQUARES && !RTC_CALLS_PASSES
     tally_t others = tally;

@@ -16,7 +16,7 @@ typedef char scalars_fit_their_scratch[sizeof(scalars_t) <= RTC_SCALARS_BYTES ? 
 #define RTC_RESIDENT_TEAMS RTC_RESIDENT
 #define RTC_ONE_KERNEL RTC_CALLS_PASSES
 
-RTC_FN void run_item(const args_t *args, const group_t *group)
+RTC_PASS_FN void run_item(const args_t *args, const group_t *group)
 {
     scalars_t *carried = (scalars_t *)global_pointer(args->carried) + 2 * group->item;
     scalars_t scalars = {0};

@@ -90,6 +90,8 @@ RTC_FN void load_round(const walk_t *w, const round_t *r, const place_t places[]
 
 #define RTC_STEP (RTC_DEPTH * RTC_PER_PACK)
 #define RTC_EACH_ELEMENT(k, r) RTC_EACH (k, (r).count)
+/* A constant spares the compiler the code for packs, which it would unroll before it dropped it. */
+#define RTC_HAS_PACKS (!RTC_PERSISTENT && !RTC_CALLS_PASSES && RTC_PER_PACK * RTC_WIDTH > 1)
 
 typedef struct {
     rtc_i64 first_turn, next_turn, turns, n;
@@ -134,7 +136,7 @@ RTC_FN walk_t open_walk(const args_t *args, const group_t *group, const place_t 
     w.count = count;
     w.backwards = backwards;
     w.is_streamed = RTC_STREAMS && args->streams;
-    if (gait == BY_PACKS && !RTC_CALLS_PASSES && RTC_PER_PACK * RTC_WIDTH > 1) {
+    if (RTC_HAS_PACKS && gait == BY_PACKS) {
         const vector_t first = places[0].vector;
         rtc_u32 misalignment = 0;
         const rtc_i64 rounds = args->contiguous ? args->n >> w.round_bits : 0;
@@ -335,7 +337,7 @@ RTC_FN void load_round(const walk_t *w, const round_t *r, const place_t places[]
     RTC_EACH (j, w->count)
         RTC_EACH (k, RTC_STEP)
             put(held + j, k, 1, raw_zero(0));
-    if (!r->in_packs)
+    if (!RTC_HAS_PACKS || !r->in_packs)
         load_elements(w, r, places, held);
     else if (w->is_streamed)
         load_packs(w, r, places, held, 1);
@@ -366,7 +368,7 @@ RTC_FN void store_pack_of(char *to, const held_t *held, int first, int format)
 RTC_FN void store_round(const walk_t *w, const round_t *r, const place_t places[],
                         const held_t held[])
 {
-    if (r->in_packs) {
+    if (RTC_HAS_PACKS && r->in_packs) {
         RTC_EACH (d, RTC_DEPTH)
             RTC_EACH (j, w->count)
                 if (places[j].stores && is_inside(r, d * RTC_PER_PACK))

@@ -34,6 +34,8 @@ typedef struct {
 #define RTC_PASS_FN RTC_FN
 #endif
 
+#define RTC_MERGE_FN RTC_PASS_FN
+
 /* Starts the function of a pass. */
 #define RTC_PASS(name)                                                                        \
     RTC_PASS_FN void name(const args_t *__restrict__ args, const group_t *__restrict__ group, \

@@ -1,7 +1,8 @@
 /* What passes between the lanes of a team, all of which must make the call.
  *
  * shuffle_xor gives each lane the words of lane `own ^ mask`. swap_lanes is the same, and quicker
- * on AMD, for a mask that is a power of two and the same in the whole team. */
+ * on AMD, for a mask that is a power of two and the same in the whole team. The count is a
+ * constant. */
 
 #if defined(RTC_BACKEND_CPU)
 
@@ -54,26 +55,25 @@ RTC_FN rtc_u32 kept_as_move(int word)
 RTC_FN void swap_lanes(rtc_u32 *words, int count, rtc_u32 mask)
 {
     int held[RTC_SHUFFLE_WORDS];
-    RTC_EACH (i, RTC_SHUFFLE_WORDS)
-        held[i] = i < count ? (int)words[i] : 0;
+    RTC_EACH (i, count)
+        held[i] = (int)words[i];
     if (mask == 1)
-        RTC_EACH (i, RTC_SHUFFLE_WORDS)
-            held[i] = i < count ? RTC_DPP(held[i], RTC_QUAD_XOR(1)) : 0;
+        RTC_EACH (i, count)
+            held[i] = RTC_DPP(held[i], RTC_QUAD_XOR(1));
     else if (mask == 2)
-        RTC_EACH (i, RTC_SHUFFLE_WORDS)
-            held[i] = i < count ? RTC_DPP(held[i], RTC_QUAD_XOR(2)) : 0;
+        RTC_EACH (i, count)
+            held[i] = RTC_DPP(held[i], RTC_QUAD_XOR(2));
     else if (mask == 4)
-        RTC_EACH (i, RTC_SHUFFLE_WORDS)
-            held[i] = i < count ? RTC_DPP(RTC_DPP(held[i], RTC_MIRROR_EIGHTS), RTC_QUAD_XOR(3)) : 0;
+        RTC_EACH (i, count)
+            held[i] = RTC_DPP(RTC_DPP(held[i], RTC_MIRROR_EIGHTS), RTC_QUAD_XOR(3));
     else if (mask == 8)
-        RTC_EACH (i, RTC_SHUFFLE_WORDS)
-            held[i] = i < count ? RTC_DPP(held[i], RTC_ROTATE_BY_EIGHT) : 0;
+        RTC_EACH (i, count)
+            held[i] = RTC_DPP(held[i], RTC_ROTATE_BY_EIGHT);
     else
-        RTC_EACH (i, RTC_SHUFFLE_WORDS)
-            held[i] = i < count ? __builtin_amdgcn_ds_swizzle(held[i], RTC_SWIZZLE_XOR(16)) : 0;
-    RTC_EACH (i, RTC_SHUFFLE_WORDS)
-        if (i < count)
-            words[i] = kept_as_move(held[i]);
+        RTC_EACH (i, count)
+            held[i] = __builtin_amdgcn_ds_swizzle(held[i], RTC_SWIZZLE_XOR(16));
+    RTC_EACH (i, count)
+        words[i] = kept_as_move(held[i]);
 }
 
 #else

@@ -33,7 +33,8 @@ static void write_steps(struct rtc_writer *w)
         WRITE(w, "        pass_%d(args, group, s, t);\n    } break;\n", number);
     }
     WRITE(w,
-          "    }\n}\n\nRTC_FN void conclude(%s, rtc_u32 pass, scalars_t *s, const totals_t *t)\n{\n"
+          "    }\n}\n\nRTC_PASS_FN void conclude(%s, rtc_u32 pass, scalars_t *s, const totals_t "
+          "*t)\n{\n"
           "    switch (pass) {\n",
           first);
     for (int number = 0; number < w->plan->pass_count; number++) {

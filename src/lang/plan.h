@@ -128,6 +128,8 @@ int rtc_end_past_loops(const struct rtc_plan *plan, int first, int last);
 struct rtc_place *rtc_find_place(const struct rtc_plan *plan, const struct rtc_pass *pass,
                                  int variable);
 
+int rtc_count_totals(const struct rtc_pass *pass);
+
 /* The planner's steps, in order. A program past a limit gives invalid_size, and the `culprit`. */
 rtcblas_status rtc_prune(const struct rtc_ir *ir, struct rtc_plan *plan);
 rtcblas_status rtc_schedule(const struct rtc_ir *ir, struct rtc_plan *plan,

@@ -134,7 +134,7 @@ static void forget_uses(struct scheduler *s, int pass)
         s->uses[i] = (struct uses){pass, pass, pass};
 }
 
-static int count_totals(const struct rtc_pass *pass)
+int rtc_count_totals(const struct rtc_pass *pass)
 {
     int count = 0;
     for (int kind = 0; kind < RTC_TOTAL_KINDS; kind++)
@@ -152,7 +152,7 @@ static int place_reduction(struct scheduler *s, int index, int pass)
     if (step->read_count == 0 || count_fresh(s, index, pass) > 0)
         pass = later(pass, s->stages[step->guard]);
     while (pass < RTC_MOST_PASSES &&
-           count_totals(&s->plan->passes[pass]) + width > RTC_MOST_TOTALS_IN_PASS)
+           rtc_count_totals(&s->plan->passes[pass]) + width > RTC_MOST_TOTALS_IN_PASS)
         pass++;
     while (s->stages[step->guard] > pass)
         step->guard = rtc_guard_outside(s->ir, step->guard);

@@ -9,12 +9,14 @@
 #define MOST_UNROLLED_CODE 8000
 #define MOST_INLINED_CODE 4000
 #define MOST_UNROLLED_CALLED_CODE 24000
+#define MOST_INLINED_TOTALS_BYTES 384
 #define CODE_PER_PASS 150
 #define CODE_PER_PLACE 14
 #define CODE_PER_PRODUCT 500
 /* A persistent program's passes are short of time and not of bandwidth, and calls would slow them.
  */
 #define MOST_INLINED_PERSISTENT_CODE 10000
+#define MOST_INLINED_PERSISTENT_TOTALS 24
 #define REGISTERS_FOR_PRODUCTS 12U
 #define CHEAP_START 60
 #define MOST_SHIFTED_WORDS 48
@@ -38,6 +40,7 @@ static const size_t total_bytes[] = {[RTC_SUMS] = 16,
 struct census {
     size_t loads, accesses, vectors, moved_bytes, term_bytes, values, code;
     size_t shifted_words; /* the registers that an element's shifts take */
+    size_t scalar_code;
 };
 
 static size_t most(size_t a, size_t b)
@@ -124,7 +127,8 @@ static struct census count_passes(const struct rtc_ir *ir, const struct rtc_plan
                               most(all.term_bytes, one.term_bytes),
                               one.values,
                               one.code,
-                              most(all.shifted_words, count_shifted_words(ir, plan, number))};
+                              most(all.shifted_words, count_shifted_words(ir, plan, number)),
+                              0};
         *least_accesses = one.accesses < *least_accesses ? one.accesses : *least_accesses;
         shape->merges[number] = pass->is_awaited;
         shape->most_products = (int)most((size_t)shape->most_products,
@@ -144,13 +148,13 @@ static bool writes_scalars(const struct rtc_ir *ir)
 static void count_scalars(const struct rtc_ir *ir, const struct rtc_plan *plan, struct census *all,
                           struct rtc_shape_of_kernel *shape)
 {
-    size_t code = 0, start = 0;
+    size_t start = 0;
     for (rtc_value_id id = 1; id < RTC_VALUE_COUNT(ir); id++) {
         const struct rtc_value *value = RTC_VALUE(ir, id);
         if (plan->homes[id].stage == RTC_NOWHERE)
             continue;
         all->values++;
-        code += cost_of(value);
+        all->scalar_code += cost_of(value);
         start += plan->homes[id].stage == 0 ? cost_of(value) : 0;
         shape->meets_after[0] |= value->form == RTC_INPUT && writes_scalars(ir) &&
                                  !(ir->operands->parameters >> value->variable & 1U);
@@ -163,9 +167,23 @@ static void count_scalars(const struct rtc_ir *ir, const struct rtc_plan *plan, 
         shape->walked |= variable < ir->operands->count ? 1U << variable : 0;
     }
     shape->has_costly_start = start > CHEAP_START;
-    shape->calls_passes = all->code + code + (size_t)plan->pass_count * CODE_PER_PASS >
-                          (shape->is_persistent ? MOST_INLINED_PERSISTENT_CODE : MOST_INLINED_CODE);
-    shape->calls_functions = all->code + code > MOST_UNROLLED_CALLED_CODE / 2;
+}
+
+/* The code that merges totals is repeated too: in each kernel, and after each persistent pass. */
+static void choose_calls(const struct rtc_plan *plan, const struct census *all,
+                         struct rtc_shape_of_kernel *shape)
+{
+    const size_t code = all->code + all->scalar_code;
+    const size_t with_passes = code + (size_t)plan->pass_count * CODE_PER_PASS;
+    const bool has_wide_merges = shape->totals_bytes > MOST_INLINED_TOTALS_BYTES;
+    int totals = 0;
+    for (int number = 0; number < plan->pass_count; number++)
+        totals += rtc_count_totals(&plan->passes[number]);
+    shape->calls_passes =
+        has_wide_merges || (shape->is_persistent ? with_passes > MOST_INLINED_PERSISTENT_CODE ||
+                                                       totals > MOST_INLINED_PERSISTENT_TOTALS
+                                                 : with_passes > MOST_INLINED_CODE);
+    shape->calls_functions = has_wide_merges || code > MOST_UNROLLED_CALLED_CODE / 2;
 }
 
 /* A lane that loads one vector keeps four packs of it in flight, and of two vectors, two each. */
@@ -239,6 +257,7 @@ void rtc_choose_shape(const struct rtc_ir *ir, const struct rtc_plan *plan,
         shape->scalars_bytes += sizeof(uint64_t) << (strchr("cd", plan->slots.data[slot]) != NULL);
     shape->scalars_bytes = most(shape->scalars_bytes, sizeof(uint64_t));
 
+    choose_calls(plan, &all, shape);
     choose_rounds(&all, least_accesses, shape);
     choose_residence(&all, shape);
     choose_serial_step(&all, shape);

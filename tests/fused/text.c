@@ -82,6 +82,15 @@ static void bodies_passes_and_reductions_have_limits(void **state)
                  "'sum' is past the limit of 256 reductions");
 }
 
+/* A round of the second has 11 additions, a sum, a division, and 3 vectors past the eighth. */
+static void operations_have_a_limit(void **state)
+{
+    const char *const error = "past the limit of 4096 operations";
+    expect_limit("vector x;", 128, "x = exp(exp(exp(exp(x))));", "", "", error);
+    expect_limit("vector a, b, c, d, e, f, g, h, j, k, l; scalar s;", 4096 / (11 + 8 + 8 + 3 * 4),
+                 "s = sum(a + b + c + d + e + f + g + h + j + k + l + s) / s;", "", "", error);
+}
+
 static void a_program_has_up_to_32_operands(void **state)
 {
     struct array arrays[32];
@@ -163,6 +172,7 @@ int test_text(void)
     const struct CMUnitTest tests[] = {
         IN_HOST_MODE(each_limit_is_reached_and_not_passed),
         IN_HOST_MODE(bodies_passes_and_reductions_have_limits),
+        IN_HOST_MODE(operations_have_a_limit),
         IN_HOST_MODE(a_program_has_up_to_32_operands),
         IN_HOST_MODE(spacing_comments_and_names_make_no_new_kernel),
         IN_HOST_MODE(numbers_round_once_and_to_nearest),
