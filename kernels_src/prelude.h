@@ -10,6 +10,7 @@
 #if defined(RTC_BACKEND_CPU)
 
 #define RTC_FN static inline __attribute__((always_inline))
+#define RTC_LONG_FN RTC_FN
 #define RTC_CALLED_FN static __attribute__((noinline, unused))
 #define RTC_SHARED static __thread
 #define RTC_UNROLL _Pragma("GCC unroll 32")
@@ -28,14 +29,14 @@ static __thread const struct rtc_cpu_lane *rtc_here;
 #define RTC_GRID_Y (rtc_here->grid_y)
 
 #define RTC_KERNEL(entry, args_type, blocks)                                  \
-    RTC_FN void entry##_body(const args_type args);                           \
+    RTC_LONG_FN void entry##_body(const args_type args);                      \
     __attribute__((visibility("default"))) void RTC_PASTE(RTC_MODULE, entry)( \
         const void *args, const struct rtc_cpu_lane *lane)                    \
     {                                                                         \
         rtc_here = lane;                                                      \
         entry##_body(*(const args_type *)args);                               \
     }                                                                         \
-    RTC_FN void entry##_body(const args_type args)
+    RTC_LONG_FN void entry##_body(const args_type args)
 
 #define RTC_WIDE_KERNEL RTC_KERNEL
 
@@ -75,7 +76,15 @@ RTC_FN void block_barrier(void)
 
 #else /* both GPUs */
 
-#define RTC_FN static __device__ inline __attribute__((always_inline))
+/* AMD's compiler inlines what it must before it has simplified any of it, and then takes time in
+ * the square of a kernel's loops. So in the longest kernels, it is only forced where it would not.
+ */
+#define RTC_LONG_FN static __device__ inline __attribute__((always_inline))
+#if defined(RTC_BACKEND_HIP) && RTC_PERSISTENT
+#define RTC_FN static __device__ inline
+#else
+#define RTC_FN RTC_LONG_FN
+#endif
 #define RTC_CALLED_FN static __device__ __attribute__((noinline, unused))
 #define RTC_SHARED __shared__
 #define RTC_UNROLL _Pragma("unroll")
@@ -126,13 +135,13 @@ RTC_FN void await_predecessor(void)
 }
 
 #define RTC_BOUNDED_KERNEL(entry, args_type, bounds)                                     \
-    RTC_FN void entry##_body(const args_type &args);                                     \
+    RTC_LONG_FN void entry##_body(const args_type &args);                                \
     extern "C" __global__ void bounds RTC_PASTE(RTC_MODULE, entry)(const args_type args) \
     {                                                                                    \
         await_predecessor();                                                             \
         entry##_body(args);                                                              \
     }                                                                                    \
-    RTC_FN void entry##_body(const args_type &args)
+    RTC_LONG_FN void entry##_body(const args_type &args)
 
 #define RTC_KERNEL(entry, args_type, blocks) \
     RTC_BOUNDED_KERNEL(entry, args_type, RTC_BOUNDS(blocks))

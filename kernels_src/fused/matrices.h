@@ -106,8 +106,8 @@ RTC_FN number_t plain_share(factors_t factors, rtc_u32 row, rtc_u32 lane, rtc_u3
 }
 
 /* The whole team must call it. A row past the last is 0. */
-RTC_FN number_t row_of_product(const args_t *args, const group_t *group, int product,
-                               factors_t factors, rtc_i64 row)
+RTC_LONG_FN number_t row_of_product(const args_t *args, const group_t *group, int product,
+                                    factors_t factors, rtc_i64 row)
 {
     const rtc_u32 row_bits = RTC_BLOCK > 1 ? args->persistent.row_bits : 0;
     const rtc_u32 most_terms = RTC_MOST_TERMS_PER_LANE << row_bits;

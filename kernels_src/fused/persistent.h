@@ -3,7 +3,7 @@
  *
  *     void run_program(args, crew, scalars, totals) */
 
-RTC_FN void run_item(const args_t *args, crew_t *crew)
+RTC_LONG_FN void run_item(const args_t *args, crew_t *crew)
 {
     scalars_t scalars = {0};
     totals_t totals = empty();

@@ -31,7 +31,7 @@ typedef struct {
 #if RTC_CALLS_PASSES
 #define RTC_PASS_FN RTC_CALLED_FN
 #else
-#define RTC_PASS_FN RTC_FN
+#define RTC_PASS_FN RTC_LONG_FN
 #endif
 
 #define RTC_MERGE_FN RTC_PASS_FN

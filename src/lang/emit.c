@@ -92,9 +92,9 @@ static void write_opening(struct rtc_writer *w, const struct rtc_loop *loop)
 static void write_program(struct rtc_writer *w)
 {
     const struct rtc_plan *plan = w->plan;
-    WRITE(w,
-          "RTC_FN void run_program(const args_t *args, crew_t *crew, scalars_t *s, totals_t *t)\n"
-          "{\n    group_t *const group = &crew->group;\n");
+    WRITE(w, "RTC_LONG_FN void run_program(const args_t *args, crew_t *crew, scalars_t *s, "
+             "totals_t *t)\n"
+             "{\n    group_t *const group = &crew->group;\n");
     for (int stage = 0; stage <= plan->pass_count; stage++) {
         if (rtc_loop_from(plan, stage))
             write_opening(w, rtc_loop_from(plan, stage));
