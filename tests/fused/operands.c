@@ -2,6 +2,7 @@
 #include "examples.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define DT(name) rtcblas_datatype_##name
@@ -192,6 +193,27 @@ static void any_other_shared_element_is_refused(void **state)
     array_expect_unchanged(&v);
 }
 
+/* out has the elements 6, 7 and 8, and `in` has three of its own from each start. */
+static void a_lone_item_is_refused_exactly_where_it_shares_an_element(void **state)
+{
+    rtcblas_fused program = make_program(&F64, "vector out, in; out = in[i];");
+    double *at = NULL;
+    OK(rtcblas_malloc(handle, (void **)&at, 16 * sizeof *at));
+    OK(rtcblas_memset(handle, at, 0, 16 * sizeof *at));
+    for (int64_t inc = -3; inc <= 3; inc++)
+        for (int64_t start = 0; start < 10; start++) {
+            bool shares = false;
+            for (int64_t k = 0; k < 3; k++)
+                shares |= start + k * llabs(inc) >= 6 && start + k * llabs(inc) <= 8;
+            const rtcblas_operand operands[] = {{at + 6, 1, 0}, {at + start, inc, 0}};
+            describe_case("from %ld by %ld", (long)start, (long)inc);
+            assert_int_equal(rtcblas_fused_run(handle, program, 3, operands, 2),
+                             shares ? rtcblas_status_invalid_value : rtcblas_status_success);
+        }
+    OK(rtcblas_free(handle, at));
+    OK(rtcblas_fused_destroy(program));
+}
+
 int test_operands(void)
 {
     const struct CMUnitTest tests[] = {
@@ -202,6 +224,7 @@ int test_operands(void)
         IN_BOTH_MODES(parameters_are_read_from_the_host_and_serve_a_batch),
         IN_BOTH_MODES(an_output_may_be_exactly_an_input),
         IN_DEVICE_MODE(any_other_shared_element_is_refused),
+        IN_DEVICE_MODE(a_lone_item_is_refused_exactly_where_it_shares_an_element),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -136,6 +136,29 @@ static void each_pass_takes_each_element_of_a_long_item_once(void **state)
     array_finish(&arrays[1]);
 }
 
+/* With so much to work out first, a block takes a run of tiles. These start a little before the
+ * vector, which is not aligned, so there is one more than its length needs. */
+static void runs_of_tiles_take_each_element_once(void **state)
+{
+    const int64_t n = element_budget() < 1 << 22 ? 1 << 17 : 1 << 22;
+    const double zero = 0;
+    struct array x = array_make((struct layout){&F64, PLAIN, 1, false, true}, 1, n + 2, false);
+    for (int64_t i = 0; i < n + 2; i++)
+        array_set(&x, 0, i, (double)i);
+    array_send(&x);
+    const double *start = array_argument(&x);
+    const int64_t first = (uintptr_t)start % 16 == 0;
+    rtcblas_fused program =
+        make_program(&F64, "vector x; parameter a; x += exp(a) + cos(a) + sin(a) + tanh(a);");
+    OK(rtcblas_fused_run(handle, program, n,
+                         (rtcblas_operand[]){{start + first, 1, 0}, {&zero, 0, 0}}, 2));
+    OK(rtcblas_fused_destroy(program));
+    array_fetch(&x);
+    for (int64_t i = 0; i < n + 2; i++)
+        EXPECT_EXACTLY(array_take(&x, 0, i), (double)(i + (i >= first && i < first + n ? 2 : 0)));
+    array_finish(&x);
+}
+
 static void only_a_vector_that_needs_a_reduction_costs_a_launch(void **state)
 {
     static const struct {
@@ -196,6 +219,7 @@ int test_order(void)
         IN_BOTH_MODES(a_vector_that_was_given_a_scalar_still_has_n_elements),
         IN_BOTH_MODES(a_return_stops_its_own_item_in_every_later_launch),
         IN_DEVICE_MODE(each_pass_takes_each_element_of_a_long_item_once),
+        IN_HOST_MODE(runs_of_tiles_take_each_element_once),
         IN_HOST_MODE(only_a_vector_that_needs_a_reduction_costs_a_launch),
         IN_DEVICE_MODE(a_program_may_have_many_reductions),
     };
