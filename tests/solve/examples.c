@@ -8,8 +8,6 @@ static const double T[] = {4, 1, 0, 1, 3, 1, 0, 1, 2};
 static rtcblas_solve_options with(rtcblas_method method)
 {
     describe_case("method %d", (int)method);
-    if (!tries_many_programs())
-        skip();
     return OPTIONS(method, .rtol = 1e-12);
 }
 

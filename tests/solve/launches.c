@@ -69,7 +69,7 @@ static void expect_same_bits_in_stints(rtcblas_method method, int64_t n, int64_t
 /* On a GPU the first items are in shared memory, and the second are more than their seats. */
 static void short_launches_give_the_same_bits(void **state)
 {
-    for (rtcblas_method method = CG; method <= (tries_many_programs() ? BICGSTAB : CG); method++)
+    for (rtcblas_method method = CG; method <= BICGSTAB; method++)
         expect_same_bits_in_stints(method, 20, 3);
     expect_same_bits_in_stints(CG, 1600, 6);
     expect_same_bits_in_stints(CG, shared_length(), 1);
@@ -80,8 +80,7 @@ static void a_look_can_end_the_solve(void **state)
     int limit = 2;
     struct system s = system_make(random_matrix(&F64, CG, 30, 1, false), 1, NULL);
     use_traits("stint=1");
-    for (rtcblas_method method = CG; method <= (tries_many_programs() ? GMRES : CG);
-         method += GMRES) {
+    for (rtcblas_method method = CG; method <= GMRES; method += GMRES) {
         looks = 0;
         EXPECT(interrupted, system_start(&s, OPTIONS(method, JACOBI, .restart = 2, 1e-12,
                                                      .is_interrupted = count_look, &limit)));

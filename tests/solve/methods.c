@@ -41,12 +41,10 @@ static void every_method_solves_what_suits_it(void **state)
     EACH_METHOD (method)
         for (unsigned kind = 0; kind < 3; kind++)
             for (unsigned t = 0; t < COUNT(sparse_types); t++) {
-                const bool is_basic = kind == JACOBI && sparse_types[t] == &F64 &&
-                                      (method == CG || tries_many_programs());
+                const bool is_basic = kind == JACOBI && sparse_types[t] == &F64;
                 const bool is_extra =
                     kind == (method % 2 ? JACOBI : 2) && t == (unsigned[]){2, 3, 3, 2}[method];
-                if (!is_basic && !(is_extra && tries_many_programs()) &&
-                    !(on_gpu() && getenv("RTCBLAS_TEST_EXHAUSTIVE")))
+                if (!is_basic && !is_extra && !(on_gpu() && getenv("RTCBLAS_TEST_EXHAUSTIVE")))
                     continue;
                 expect_success(sparse_types[t], method, kind, random_integer(0, 40), 3);
                 expect_success(sparse_types[t], method, kind,
@@ -65,8 +63,6 @@ static void a_method_takes_the_steps_that_theory_gives(void **state)
         K = 4
     };
     double a[N * N] = {0};
-    if (!tries_many_programs())
-        skip();
     for (int i = 0; i < N; i++)
         a[i * N + i] = 1 + i % K;
     EACH_METHOD (method) {
@@ -93,7 +89,7 @@ static void jacobi_reads_the_diagonal_at_each_solve(void **state)
         array_set(&s.a.values, 0, 1, 1000);
         array_send(&s.a.values);
     }
-    system_solve(&zero, OPTIONS(tries_many_programs() ? MINRES : CG, JACOBI, .rtol = 1e-12));
+    system_solve(&zero, OPTIONS(MINRES, JACOBI, .rtol = 1e-12));
     assert_int_equal(zero.reports[0].info, 0);
     system_free(&s);
     system_free(&zero);

@@ -28,12 +28,6 @@ static inline bool is_imitated(void)
     return !on_gpu() && device.wave_size > 1;
 }
 
-/* Each program takes seconds to compile, so an imitation of waves has few of them unless asked. */
-static inline bool tries_many_programs(void)
-{
-    return !is_imitated() || getenv("RTCBLAS_TEST_EXHAUSTIVE");
-}
-
 struct system {
     struct matrix a;
     struct array b, x, device_reports;
