@@ -29,20 +29,19 @@ typedef state_t partial_t;
 /* What lane ^ mask has. Whole teams must call it. With `swaps`, the mask is as for swap_lanes. */
 RTC_FN partial_t exchange(partial_t own, rtc_u32 mask, int swaps)
 {
-    enum {
-        PIECES = (RTC_WORDS(partial_t) - 1) / RTC_SHUFFLE_WORDS + 1,
-        WORDS = (RTC_WORDS(partial_t) - 1) / PIECES + 1
-    };
     union {
-        rtc_u32 pieces[PIECES][WORDS];
         partial_t partial;
-    } other = {{{0}}};
+        rtc_u32 words[RTC_WORDS(partial_t)];
+    } other;
     other.partial = own;
-    RTC_EACH (k, PIECES) {
+    RTC_UNROLL
+    for (int left = RTC_WORDS(partial_t); left > 0; left -= RTC_SHUFFLE_WORDS) {
+        rtc_u32 *words = other.words + (RTC_WORDS(partial_t) - left);
+        const int count = left < RTC_SHUFFLE_WORDS ? left : RTC_SHUFFLE_WORDS;
         if (swaps)
-            swap_lanes(other.pieces[k], WORDS, mask);
+            swap_lanes(words, count, mask);
         else
-            shuffle_xor(other.pieces[k], WORDS, mask);
+            shuffle_xor(words, count, mask);
     }
     return other.partial;
 }
