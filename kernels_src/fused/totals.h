@@ -106,7 +106,7 @@ RTC_COSTLY_FN real_t norm_of(squares_t squares)
 
 RTC_FN void fill_outside(real_t *x, const round_t *r, int width, real_t value)
 {
-    if (r->count < 1)
+    if (RTC_RUN > 1 && r->count < 1)
         __builtin_unreachable();
     if (is_whole(r))
         return;
