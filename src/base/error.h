@@ -2,10 +2,9 @@
 #ifndef RTC_BASE_ERROR_H
 #define RTC_BASE_ERROR_H
 
-#include <rtcblas/diagnostics.h>
+#include "base/macros.h"
 
-#define RTC_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
-#define RTC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#include <rtcblas/diagnostics.h>
 
 #define RTC_TRY(expression)                      \
     do {                                         \

@@ -2,6 +2,8 @@
 #ifndef RTC_LANG_OPERANDS_H
 #define RTC_LANG_OPERANDS_H
 
+#include "base/macros.h"
+
 #include <rtcblas/fused.h>
 
 #define RTC_FUSED_MOST_OPERANDS 32
@@ -15,11 +17,6 @@ struct rtc_operands {
     /* For a written operand, those that are only read and may be exactly the same view. */
     uint32_t twins[RTC_FUSED_MOST_OPERANDS];
 };
-
-/* Does the statement that follows with `i` at each bit of `mask`, from the lowest. */
-#define RTC_EACH_BIT(i, mask)                                                                     \
-    for (uint32_t rest_##i = (mask), i; rest_##i && ((i) = (uint32_t)__builtin_ctz(rest_##i), 1); \
-         rest_##i &= rest_##i - 1)
 
 /* Parameters among them. */
 static inline uint32_t rtc_scalars_of(const struct rtc_operands *operands)
