@@ -70,8 +70,9 @@ rtcblas_libraries = both_libraries(
   generated,
   include_directories: internal_includes,
   dependencies: [system_dependencies, xxhash],
-  # gcc would clear each block of arguments with `rep stos`, which is a quarter of a warm call.
-  c_args: cc.get_supported_arguments('-mstringop-strategy=libcall'),
+  # Both are for the time of a warm call. gcc would clear each block of arguments with `rep stos`,
+  # and load several fields at once that were just stored one by one, which stalls.
+  c_args: cc.get_supported_arguments('-mstringop-strategy=libcall', '-fno-tree-vectorize'),
   gnu_symbol_visibility: 'hidden',
   link_args: '-Wl,-z,nodelete', # loaded kernels last as long as the process, so their lists must
   version: meson.project_version(),

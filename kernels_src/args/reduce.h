@@ -18,8 +18,8 @@ struct RTC_ARGS rtc_reduce_args {
     /* Scratch, if blocks share an item: a partial result per block, and a ticket counter per item.
      * The counters are zero before and after. */
     rtc_u64 partials, tickets;
-    rtc_u16 parts; /* of an item, for a second launch that merges them */
-    rtc_u16 result_bytes, to_mailbox, first_index;
+    rtc_u32 parts; /* of an item, for a second launch that merges them */
+    rtc_u32 result_bytes, to_mailbox, first_index;
 };
 
 #endif

@@ -42,13 +42,24 @@ static inline bool rtc_host_mode(const struct rtc_call *call)
     return call->handle->pointer_mode == rtcblas_pointer_mode_host;
 }
 
-/* Of one of the operand's elements. */
+/* Of one of the operand's elements. A result may have fewer. */
 static inline size_t rtc_element_bytes(const struct rtc_call *call, size_t operand)
 {
-    const enum rtc_role role = rtc_routine_of(call)->operands[operand].role;
-    if (role == RTC_ROLE_INDEX && (call->handle->conventions & rtcblas_convention_index32))
-        return sizeof(int32_t);
-    return rtc_types[call->type].bytes[role];
+    return rtc_types[call->type].bytes[rtc_routine_of(call)->operands[operand].role];
+}
+
+/* A routine that has a result has it last. */
+static inline size_t rtc_result_operand(const struct rtc_call *call)
+{
+    return rtc_routine_of(call)->operand_count - 1U;
+}
+
+static inline size_t rtc_result_bytes(const struct rtc_call *call)
+{
+    const size_t result = rtc_result_operand(call);
+    const bool is_short = (call->handle->conventions & rtcblas_convention_index32) &&
+                          rtc_routine_of(call)->operands[result].role == RTC_ROLE_INDEX;
+    return is_short ? sizeof(int32_t) : rtc_element_bytes(call, result);
 }
 
 #endif

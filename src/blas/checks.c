@@ -104,13 +104,14 @@ rtcblas_status rtc_check_sizes(const struct rtc_call *call)
         const int64_t inc = call->arguments.operands[i].inc;
         if (info->shape == RTC_SHAPE_VECTOR && inc == 0)
             return rtc_fail(rtcblas_status_invalid_size, "%s is 0", info->inc_name);
+        if (!rtc_is_matrix(info))
+            continue;
         if (info->storage == RTC_STORAGE_BANDED &&
             (inc < 1 || (uint64_t)inc < rtc_band_slots(call, i)))
             return rtc_fail(rtcblas_status_invalid_size,
                             "%s is %" PRId64 ", but the band has %" PRIu64 " diagonals",
                             info->inc_name, inc, rtc_band_slots(call, i));
-        if (rtc_is_matrix(info) && info->storage == RTC_STORAGE_DENSE &&
-            (inc < 1 || inc < rtc_rows(call, i)))
+        if (info->storage == RTC_STORAGE_DENSE && (inc < 1 || inc < rtc_rows(call, i)))
             return rtc_fail(rtcblas_status_invalid_size,
                             "%s is %" PRId64 "; it must be at least 1, and %s has %" PRId64 " rows",
                             info->inc_name, inc, info->name, rtc_rows(call, i));

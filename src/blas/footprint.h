@@ -45,21 +45,28 @@ struct rtc_range {
     bool has_spaced_items; /* whether each item ends before the next starts */
 };
 
-/* For a footprint that memory could hold, and whose rows and columns do not step backwards. The
- * arithmetic wraps, since a step that is never taken may be anything. */
+/* Of all the items, given that of the first. The arithmetic wraps, since a step that is never taken
+ * may be anything. */
+static inline struct rtc_range rtc_range_of_items(struct rtc_range first, struct rtc_axis items,
+                                                  uint64_t element_bytes)
+{
+    if (items.length == 1)
+        return first;
+    const bool descends = items.step < 0;
+    const uint64_t stride = (uint64_t)(descends ? -items.step : items.step) * element_bytes;
+    const uint64_t reach = (uint64_t)(items.length - 1) * stride;
+    return (struct rtc_range){first.start - (descends ? reach : 0), first.bytes + reach,
+                              stride >= first.bytes};
+}
+
+/* For a footprint that memory could hold, and whose rows and columns do not step backwards. */
 static inline struct rtc_range rtc_range_of(const struct rtc_footprint *print)
 {
     const uint64_t last = ((uint64_t)print->rows.length - 1) * (uint64_t)print->rows.step +
                           ((uint64_t)print->columns.length - 1) * (uint64_t)print->columns.step;
-    const uint64_t item = (last + 1) * (uint64_t)print->element_bytes;
-    if (print->items.length == 1)
-        return (struct rtc_range){print->address, item, true};
-    const bool descends = print->items.step < 0;
-    const uint64_t stride = (uint64_t)(descends ? -print->items.step : print->items.step) *
-                            (uint64_t)print->element_bytes;
-    const uint64_t reach = (uint64_t)(print->items.length - 1) * stride;
-    return (struct rtc_range){print->address - (descends ? reach : 0), item + reach,
-                              stride >= item};
+    const uint64_t bytes = (uint64_t)print->element_bytes;
+    return rtc_range_of_items((struct rtc_range){print->address, (last + 1) * bytes, true},
+                              print->items, bytes);
 }
 
 /* b's last byte is then within a, or less than b's length past it. */

@@ -24,6 +24,11 @@ static inline uint64_t rtc_magnitude(int64_t value)
     return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
 }
 
+static inline uint64_t rtc_quotient_up(uint64_t a, uint64_t b)
+{
+    return (a + b - 1) / b;
+}
+
 /* `count` / 2^bits, rounded up; `count` is at least 1. */
 static inline uint64_t rtc_chunks(uint64_t count, unsigned bits)
 {

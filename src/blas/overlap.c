@@ -22,8 +22,11 @@ static bool is_written(const struct rtc_call *call, const struct rtc_operand_inf
 }
 
 /* In an _ex form all scalars are stored as one type, though rot takes only the real part of c. */
-static int64_t scalar_stride(const struct rtc_call *call, size_t index)
+static int64_t item_step(const struct rtc_call *call, size_t index)
 {
+    const enum rtc_shape shape = rtc_routine_of(call)->operands[index].shape;
+    if (shape != RTC_SHAPE_SCALAR)
+        return shape == RTC_SHAPE_RESULT ? 1 : call->arguments.operands[index].stride;
     const bool is_padded =
         call->ex && rtc_element_bytes(call, index) < rtc_types[call->type].bytes[RTC_ROLE_SCALAR];
     return (int64_t)((uint64_t)call->handle->batch_scalar_stride << is_padded);
@@ -51,8 +54,7 @@ static struct rtc_footprint stored_part(const struct rtc_call *call, size_t inde
 }
 
 /* A vector has the same elements whichever the sign of its increment. */
-__attribute__((always_inline)) static inline struct rtc_footprint
-footprint_of(const struct rtc_call *call, size_t index)
+static struct rtc_footprint footprint_of(const struct rtc_call *call, size_t index)
 {
     const rtcblas_problem *arguments = &call->arguments;
     const rtcblas_operand *operand = &arguments->operands[index];
@@ -61,17 +63,15 @@ footprint_of(const struct rtc_call *call, size_t index)
                                   .element_bytes = (int64_t)rtc_element_bytes(call, index),
                                   .rows = {1, 1},
                                   .columns = {1, operand->inc},
-                                  .items = {arguments->batch_count, operand->stride}};
+                                  .items = {arguments->batch_count, item_step(call, index)}};
     if (info->shape == RTC_SHAPE_VECTOR) {
         print.rows.length = rtc_rows(call, index);
         print.rows.step = (int64_t)rtc_magnitude(operand->inc);
     } else if (info->shape <= RTC_SHAPE_TRIANGLE) {
         print.rows.length = rtc_rows(call, index);
         print.columns.length = rtc_columns(call, index);
-    } else if (info->shape == RTC_SHAPE_SCALAR) {
-        print.items.step = scalar_stride(call, index);
     } else if (info->shape == RTC_SHAPE_RESULT) {
-        print.items.step = 1;
+        print.element_bytes = (int64_t)rtc_result_bytes(call);
     } else if (info->shape == RTC_SHAPE_PARAM) {
         print.rows.length = RTC_PARAM_LENGTH;
     }
@@ -152,28 +152,48 @@ __attribute__((noinline)) static rtcblas_status check_pairs(struct rtc_call *cal
     return rtcblas_status_success;
 }
 
-/* The pairs whose ranges of addresses meet. An operand is paired with itself if those of its items
- * do. Nearly every call has none, so this is all that it pays. Unrolling it, and having a copy for
- * calls with no batch, halves that. */
-__attribute__((always_inline)) static inline uint32_t
-find_close_pairs(const struct rtc_call *call, unsigned operands, bool is_batch)
+/* From an item's lowest element to its highest, or further. */
+static inline uint64_t most_elements(const struct rtc_call *call, size_t index)
 {
-    struct rtc_range ranges[RTC_MOST_OPERANDS] = {{0}};
+    const struct rtc_operand_info *info = &rtc_routine_of(call)->operands[index];
+    const uint64_t step = rtc_magnitude(call->arguments.operands[index].inc);
+    if (info->shape > RTC_SHAPE_TRIANGLE)
+        return info->shape == RTC_SHAPE_PARAM ? RTC_PARAM_LENGTH : 1;
+    const uint64_t rows = (uint64_t)rtc_rows(call, index);
+    if (!rtc_is_matrix(info))
+        return info->shape == RTC_SHAPE_VECTOR ? (rows - 1) * step + 1 : rows;
+    if (info->storage == RTC_STORAGE_PACKED)
+        return rows * (rows + 1) / 2;
+    return ((uint64_t)rtc_columns(call, index) - 1) * step +
+           (info->storage == RTC_STORAGE_DENSE ? rows : rtc_band_slots(call, index));
+}
+
+/* A range that holds the footprint, and takes less working out. */
+static inline struct rtc_range range_around(const struct rtc_call *call, size_t index)
+{
+    const uint64_t bytes = rtc_element_bytes(call, index);
+    const struct rtc_range first = {(uintptr_t)call->arguments.operands[index].data,
+                                    most_elements(call, index) * bytes, true};
+    if (__builtin_expect(call->arguments.batch_count == 1, 1))
+        return first;
+    const struct rtc_axis items = {call->arguments.batch_count, item_step(call, index)};
+    return rtc_range_of_items(first, items, bytes);
+}
+
+/* The pairs, one of them written, whose ranges meet. An operand is paired with itself if those of
+ * its items do. Nearly every call has none, so this is all that it pays. */
+static uint32_t find_close_pairs(const struct rtc_call *call, unsigned operands)
+{
     uint32_t pairs = 0;
-#pragma GCC unroll 5
-    for (size_t i = 0; i < RTC_MOST_OPERANDS; i++) {
-        if (!(operands >> i & 1U))
-            continue;
-        struct rtc_footprint print = footprint_of(call, i);
-        print.items.length = is_batch ? print.items.length : 1;
-        ranges[i] = rtc_range_of(&print);
-        if (!ranges[i].has_spaced_items)
-            pairs |= pair_bit(i, i);
-#pragma GCC unroll 4
-        for (size_t j = 0; j < i; j++)
-            if ((operands >> j & 1U) &&
-                __builtin_expect(rtc_ranges_meet(&ranges[j], &ranges[i]), 0))
-                pairs |= pair_bit(j, i);
+    RTC_EACH_BIT (written, operands & rtc_routine_of(call)->written_operands) {
+        const struct rtc_range range = range_around(call, written);
+        pairs |= range.has_spaced_items ? 0 : pair_bit(written, written);
+        operands &= ~(1U << written);
+        RTC_EACH_BIT (other, operands) {
+            const struct rtc_range beside = range_around(call, other);
+            if (__builtin_expect(rtc_ranges_meet(&range, &beside), 0))
+                pairs |= written < other ? pair_bit(written, other) : pair_bit(other, written);
+        }
     }
     return pairs;
 }
@@ -183,13 +203,11 @@ static rtcblas_status check(struct rtc_call *call, unsigned copied)
 {
     const struct rtc_routine *routine = rtc_routine_of(call);
     const unsigned hidden = call->unread & ~routine->written_operands;
-    const unsigned operands = ((1U << routine->operand_count) - 1) & ~(copied | hidden);
-    if (!(operands & routine->written_operands) || call->arguments.pointer_arrays ||
+    if (call->arguments.pointer_arrays ||
         (call->handle->conventions & rtcblas_convention_any_overlap))
         return rtcblas_status_success;
-    const uint32_t pairs = call->arguments.batch_count == 1
-                               ? find_close_pairs(call, operands, false)
-                               : find_close_pairs(call, operands, true);
+    const uint32_t pairs =
+        find_close_pairs(call, ((1U << routine->operand_count) - 1) & ~(copied | hidden));
     return pairs ? check_pairs(call, pairs) : rtcblas_status_success;
 }
 

@@ -8,7 +8,7 @@
 #define MOST_BATCH_SCRATCH_BYTES ((uint64_t)32 << 20)
 
 void rtc_product_pass(const struct rtc_call *call, size_t a, size_t x, size_t y,
-                      struct rtc_product_args *args)
+                      struct rtc_product_args *restrict args)
 {
     const rtcblas_problem *arguments = &call->arguments;
     args->incx = arguments->operands[x].inc;
@@ -69,8 +69,8 @@ uint64_t rtc_items_per_launch(uint64_t batch, uint64_t scratch_bytes_each)
     if (batch == 1 || scratch_bytes_each == 0)
         return batch;
     const uint64_t most = rtc_max(MOST_BATCH_SCRATCH_BYTES / scratch_bytes_each, 1);
-    const uint64_t launches = (batch - 1) / most + 1;
-    return (batch - 1) / launches + 1;
+    const uint64_t launches = rtc_quotient_up(batch, most);
+    return rtc_quotient_up(batch, launches);
 }
 
 rtcblas_status rtc_product_launch(struct rtc_job *job, struct rtc_scratch scratch)

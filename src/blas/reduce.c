@@ -15,22 +15,17 @@ _Static_assert(RTC_MOST_PARTS / 2 * sizeof(rtc_u32) + (size_t)RTC_MOST_PARTS * R
                    RTCBLAS_WORKSPACE_PER_CALL,
                "a promise");
 
-static size_t result_operand(const struct rtc_call *call)
-{
-    return rtc_routine_of(call)->operand_count - 1U;
-}
-
 static void *results_of(const struct rtc_call *call)
 {
-    return (void *)call->arguments.operands[result_operand(call)].data;
+    return (void *)call->arguments.operands[rtc_result_operand(call)].data;
 }
 
 /* A quick return hides bad _ex types, so only the result's own can tell its size. */
 static size_t given_result_bytes(const struct rtc_call *call)
 {
     if (!call->ex)
-        return rtc_element_bytes(call, result_operand(call));
-    const rtcblas_datatype given = call->ex->operands[result_operand(call)];
+        return rtc_result_bytes(call);
+    const rtcblas_datatype given = call->ex->operands[rtc_result_operand(call)];
     const enum rtc_type_id type = rtc_type_of(given, given);
     return type == RTC_TYPE_COUNT ? 0 : rtc_types[type].bytes[RTC_ROLE_DATA];
 }
@@ -69,7 +64,7 @@ static rtcblas_status launch_parts(struct rtc_job *job, struct rtc_scratch scrat
     struct rtc_reduce_args *args = job->args;
     args->tickets = rtc_tickets(job, scratch);
     args->partials = scratch.data;
-    args->parts = (rtc_u16)job->grid.columns;
+    args->parts = (rtc_u32)job->grid.columns;
     RTC_TRY(rtc_job_launch(job));
     if (args->tickets)
         return rtcblas_status_success;
@@ -82,7 +77,7 @@ static rtcblas_status launch(const struct rtc_call *call, void *results, bool to
     const struct rtc_stream *stream = &call->handle->stream;
     struct rtc_reduce_args args = {
         .results = (uintptr_t)results,
-        .result_bytes = (rtc_u16)rtc_element_bytes(call, result_operand(call)),
+        .result_bytes = (rtc_u32)rtc_result_bytes(call),
         .to_mailbox = to_mailbox,
         .first_index = !(call->handle->conventions & rtcblas_convention_index_from_zero),
     };
@@ -90,13 +85,7 @@ static rtcblas_status launch(const struct rtc_call *call, void *results, bool to
     const struct rtc_layout layout =
         rtc_reduction_layout(stream->device, plan.pieces, (uint64_t)args.walk.batch);
     args.walk.lane_bits = layout.lane_bits;
-    struct rtc_job job = {call->handle,
-                          call->kernel,
-                          layout.in_teams ? RTC_ENTRY_TEAMS : RTC_ENTRY_MAIN,
-                          rtc_grid_of(&layout, plan.bytes_moved),
-                          &args,
-                          sizeof args,
-                          call};
+    struct rtc_job job = rtc_reducing_job(call, &layout, plan.bytes_moved, &args, sizeof args);
     if (layout.columns == 1)
         return rtc_job_launch(&job);
     const struct rtc_scratch_size size = {layout.rows * sizeof(rtc_u32),
@@ -108,8 +97,7 @@ static rtcblas_status launch_for_host(const struct rtc_call *call)
 {
     rtcblas_handle handle = call->handle;
     const struct rtc_stream *stream = &handle->stream;
-    const size_t bytes =
-        (size_t)call->arguments.batch_count * rtc_element_bytes(call, result_operand(call));
+    const size_t bytes = (size_t)call->arguments.batch_count * rtc_result_bytes(call);
     RTC_TRY(rtc_require_uncaptured(stream, "a result in host pointer mode"));
     if (call->arguments.batch_count == 1) {
         RTC_TRY(rtc_mailbox_empty(&handle->mailbox, stream->device, bytes));

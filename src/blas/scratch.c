@@ -71,9 +71,3 @@ rtcblas_status rtc_with_vectors(struct rtc_job *job, struct rtc_scratch_size siz
     RTC_TRY(rtc_graph_scratch_take(&handle->graph_scratch, &handle->stream, bytes, memory));
     return launch(job, scratch_at(memory, size.data_bytes));
 }
-
-rtcblas_status rtc_with_scratch(struct rtc_job *job, struct rtc_scratch_size size,
-                                rtc_launcher *launch)
-{
-    return rtc_with_vectors(job, size, 0, launch);
-}

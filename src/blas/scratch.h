@@ -52,13 +52,18 @@ static inline struct rtc_job rtc_merging_job(const struct rtc_job *job)
 /* Puts the scratch in the job's arguments, and makes all the launches that use it. */
 typedef rtcblas_status rtc_launcher(struct rtc_job *job, struct rtc_scratch scratch);
 
-/* With a size of 0, the addresses are null and nothing is asked of the device. */
-rtcblas_status rtc_with_scratch(struct rtc_job *job, struct rtc_scratch_size size,
-                                rtc_launcher *launch);
-
-/* The same, with room for whole vectors too, which never comes from a workspace. */
+/* Also takes room for whole vectors, which never comes from a workspace. With sizes of 0, the
+ * addresses are null and nothing is asked of the device. */
 rtcblas_status rtc_with_vectors(struct rtc_job *job, struct rtc_scratch_size size,
                                 size_t vector_bytes, rtc_launcher *launch);
+
+/* The same with no vectors. */
+static inline rtcblas_status rtc_with_scratch(struct rtc_job *job, struct rtc_scratch_size size,
+                                              rtc_launcher *launch)
+{
+    return size.counter_bytes || size.data_bytes ? rtc_with_vectors(job, size, 0, launch)
+                                                 : launch(job, (struct rtc_scratch){0});
+}
 
 /* What rtc_with_scratch uses up of a workspace, at most. */
 size_t rtc_workspace_bytes(struct rtc_scratch_size size);

@@ -88,9 +88,10 @@ static bool streams(const struct launch *whole)
 {
     const struct rtc_fused_call *call = whole->call;
     const struct rtc_shape_of_kernel *shape = &call->program->shape;
-    return (shape->pass_count == 1 || whole->chosen.is_shared) &&
-           rtc_streams(call->handle->stream.device, call->operands, shape->walked, call->n,
-                       shape->widest_bytes, call->batch, call->pointer_arrays);
+    const struct rtc_device *device = call->handle->stream.device;
+    return device->traits.streams && (shape->pass_count == 1 || whole->chosen.is_shared) &&
+           rtc_would_flush_cache(device, call->operands, shape->walked, call->n,
+                                 shape->widest_bytes, call->batch, call->pointer_arrays);
 }
 
 rtcblas_status rtc_fused_launch(const struct rtc_fused_call *call)

@@ -48,11 +48,6 @@ static uint64_t filling(const struct rtc_call *call)
     return call->handle->stream.device->traits.units * RTC_GBMV_BLOCKS;
 }
 
-static uint64_t divide_up(uint64_t count, uint64_t by)
-{
-    return (count - 1) / by + 1;
-}
-
 static void describe(const struct rtc_call *call, struct rtc_gbmv_args *args)
 {
     const size_t a = rtc_routine_of(call)->matrix;
@@ -106,10 +101,10 @@ static bool is_narrow(const struct rtc_call *call, const struct rtc_gbmv_args *a
 static uint64_t plan_narrow(const struct rtc_call *call, struct rtc_gbmv_args *args)
 {
     const uint64_t outputs = (uint64_t)args->outputs, turn = narrow_turn(call);
-    const uint64_t turns = divide_up(outputs, turn) * (uint64_t)call->arguments.batch_count;
-    const uint64_t each = divide_up(turns, LEAST_NARROW_FILLINGS * filling(call));
+    const uint64_t turns = rtc_quotient_up(outputs, turn) * (uint64_t)call->arguments.batch_count;
+    const uint64_t each = rtc_quotient_up(turns, LEAST_NARROW_FILLINGS * filling(call));
     args->run = (int)(turn * rtc_min(each, MOST_NARROW_TURNS));
-    return divide_up(outputs, (uint64_t)args->run);
+    return rtc_quotient_up(outputs, (uint64_t)args->run);
 }
 
 /* Tiles need runs that are longer than their margins, and enough of those to fill the device. */
@@ -130,15 +125,15 @@ static uint64_t plan_tiles(const struct rtc_call *call, struct rtc_gbmv_args *ar
     const uint64_t outputs = (uint64_t)args->outputs, batch = (uint64_t)call->arguments.batch_count;
     const uint64_t team = 1U << RTC_TEAM_BITS;
     const uint64_t longest = (window_length(call) - rtc_max(margins(args), BLOCK)) & -team;
-    const uint64_t fewest = divide_up(outputs, longest);
-    const uint64_t runs = divide_up(fewest * batch, filling(call)) * filling(call) / batch;
-    args->run = (int)((divide_up(outputs, runs) + team - 1) & -team);
+    const uint64_t fewest = rtc_quotient_up(outputs, longest);
+    const uint64_t runs = rtc_quotient_up(fewest * batch, filling(call)) * filling(call) / batch;
+    args->run = (int)((rtc_quotient_up(outputs, runs) + team - 1) & -team);
     /* Threads read shared memory a pitch apart, and a multiple of 4 would cause bank conflicts. */
     const uint64_t pitch = height(args) + (height(args) % 4 == 0);
     args->pitch = (int)pitch;
     args->per_pitch = rtc_small_divisor_of(pitch);
     args->tile_columns = (int)(RTC_GBMV_TILE_BYTES / element_bytes(call)) / args->pitch;
-    return divide_up(outputs, (uint64_t)args->run);
+    return rtc_quotient_up(outputs, (uint64_t)args->run);
 }
 
 static unsigned choose_lanes(const struct rtc_call *call, const struct rtc_gbmv_args *args,
@@ -193,7 +188,7 @@ static size_t plan(const struct rtc_call *call, struct rtc_gbmv_args *args)
     bool has_whole_items = false;
     if (call->handle->stream.device->serial) {
         args->run = RTC_SERIAL_RUN;
-        shares = divide_up(outputs, RTC_SERIAL_RUN);
+        shares = rtc_quotient_up(outputs, RTC_SERIAL_RUN);
         has_whole_items = shares == 1;
     } else if (is_narrow(call, args)) {
         entry = RTC_ENTRY_NARROW;
@@ -262,7 +257,7 @@ static rtcblas_status launch_pieces(struct rtc_job *job, struct rtc_scratch scra
             RTC_TRY(rtc_job_launch(&save));
         }
         job->grid.columns =
-            divide_up(args->shares, job->entry == RTC_ENTRY_ROWS ? (uint64_t)args->run : 1);
+            rtc_quotient_up(args->shares, job->entry == RTC_ENTRY_ROWS ? (uint64_t)args->run : 1);
         RTC_TRY(rtc_job_launch(job));
         rtc_product_skip(&args->product, items);
     }

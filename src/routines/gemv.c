@@ -54,6 +54,16 @@ static bool is_transposed(const struct rtc_call *call)
     return call->arguments.trans != rtcblas_operation_none;
 }
 
+static uint64_t count_outputs(const struct rtc_call *call)
+{
+    return (uint64_t)(is_transposed(call) ? call->arguments.n : call->arguments.m);
+}
+
+static uint64_t count_terms(const struct rtc_call *call)
+{
+    return (uint64_t)(is_transposed(call) ? call->arguments.m : call->arguments.n);
+}
+
 static bool is_in_spans(const struct rtc_call *call)
 {
     const rtcblas_operand *operands = call->arguments.operands;
@@ -91,7 +101,7 @@ static struct work work_of(const struct rtc_call *call, uint64_t outputs)
     const bool wants_all = is_transposed(call) || terms < LEAST_TERMS;
     return (struct work){
         .outputs = outputs,
-        .rounds = rtc_chunks((uint64_t)rtc_rows(call, RTC_PRODUCT_X), rtc_bits(terms)),
+        .rounds = rtc_chunks(count_terms(call), rtc_bits(terms)),
         .filling = units * RTC_GEMV_BLOCKS,
         .enough = units * (wants_all ? RTC_GEMV_BLOCKS : RTC_GEMV_BLOCKS - 1),
     };
@@ -193,14 +203,15 @@ static bool choose_bundles(const struct rtc_call *call, struct shape *shape)
     const unsigned bits =
         is_transposed(call) ? (unsigned)rtc_min(least_transposed_lanes(call), MOST_BUNDLE_LANE_BITS)
                             : 0;
+    if (!suits_bundles(call, bits))
+        return false;
     const unsigned output_bits = RTC_GPU_BLOCK_BITS + RTC_GEMV_BUNDLE_BITS - bits;
-    const uint64_t outputs = (uint64_t)rtc_rows(call, RTC_PRODUCT_Y);
+    const uint64_t outputs = count_outputs(call);
     const uint64_t runs_per_item = rtc_chunks(outputs, output_bits);
     const uint64_t runs = runs_per_item * (uint64_t)call->arguments.batch_count;
-    const uint64_t rounds =
-        rtc_chunks((uint64_t)rtc_rows(call, RTC_PRODUCT_X), bits + RTC_GEMV_BUNDLE_TERM_BITS);
+    const uint64_t rounds = rtc_chunks(count_terms(call), bits + RTC_GEMV_BUNDLE_TERM_BITS);
     *shape = (struct shape){RTC_ENTRY_BUNDLES, bits, .runs = runs, .parts = 1};
-    return suits_bundles(call, bits) && (runs_per_item << output_bits) - outputs <= outputs / 8 &&
+    return (runs_per_item << output_bits) - outputs <= outputs / 8 &&
            runs >= call->handle->stream.device->traits.units * rtc_max(rounds / 2, 1) &&
            runs <= RTC_MOST_BLOCKS;
 }
@@ -247,8 +258,8 @@ static struct rtc_scratch_size scratch_of(const struct rtc_call *call, struct sh
 
 size_t rtc_gemv_scratch(const struct rtc_call *call)
 {
-    const struct shape shape = choose_shape(call, (uint64_t)rtc_rows(call, RTC_PRODUCT_Y) *
-                                                      (uint64_t)call->arguments.batch_count);
+    const struct shape shape =
+        choose_shape(call, count_outputs(call) * (uint64_t)call->arguments.batch_count);
     return rtc_workspace_bytes(scratch_of(call, shape));
 }
 
@@ -278,8 +289,8 @@ rtcblas_status rtc_gemv(struct rtc_call *call)
     const int64_t lda = call->arguments.operands[RTC_PRODUCT_A].inc;
     args.output_step = args.transposed ? lda : 1;
     args.term_step = args.transposed ? 1 : lda;
-    args.outputs = rtc_rows(call, RTC_PRODUCT_Y);
-    args.terms = rtc_rows(call, RTC_PRODUCT_X);
+    args.outputs = (int64_t)count_outputs(call);
+    args.terms = (int64_t)count_terms(call);
     const unsigned share_bits =
         device->serial ? rtc_bits(RTC_GEMV_SERIAL_OUTPUTS(args.transposed)) : 0;
     args.shares_per_item = rtc_divisor_of(rtc_chunks((uint64_t)args.outputs, share_bits));
@@ -290,10 +301,13 @@ rtcblas_status rtc_gemv(struct rtc_call *call)
     args.lane_bits = shape.lane_bits;
     args.parts = (rtc_u32)shape.parts;
     args.group_bits = shape.group_bits;
+    const uint64_t bytes = count_outputs(call) * count_terms(call) *
+                           (uint64_t)call->arguments.batch_count *
+                           rtc_element_bytes(call, RTC_PRODUCT_A);
     /* Fewer lanes than a team come back to a column's cache line. */
-    args.streams = rtc_exceeds_cache(device, rtc_matrix_bytes(call, RTC_PRODUCT_A)) &&
-                   (!args.transposed || shape.lane_bits >= RTC_TEAM_BITS);
-    const struct rtc_grid grid = {shape.runs, shape.parts, rtc_matrix_bytes(call, RTC_PRODUCT_A)};
+    args.streams =
+        rtc_exceeds_cache(device, bytes) && (!args.transposed || shape.lane_bits >= RTC_TEAM_BITS);
+    const struct rtc_grid grid = {shape.runs, shape.parts, bytes};
     struct rtc_job job = {call->handle, call->kernel, shape.entry, grid, &args, sizeof args, call};
     RTC_TRY(rtc_with_scratch(&job, scratch_of(call, shape),
                              merges_apart(device, shape.runs, shape.parts) ? launch_and_merge

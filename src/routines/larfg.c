@@ -69,13 +69,7 @@ static rtcblas_status launch(const struct rtc_call *call)
     if (rtc_tiles(stream->device, pieces) <= MOST_TILES_IN_ONE_LAUNCH)
         layout.columns = 1;
     args.walk.lane_bits = layout.lane_bits;
-    struct rtc_job job = {call->handle,
-                          call->kernel,
-                          layout.in_teams ? RTC_ENTRY_TEAMS : RTC_ENTRY_MAIN,
-                          rtc_grid_of(&layout, plan.bytes_moved),
-                          &args,
-                          sizeof args,
-                          call};
+    struct rtc_job job = rtc_reducing_job(call, &layout, plan.bytes_moved, &args, sizeof args);
     if (layout.columns == 1)
         return rtc_job_launch(&job);
     return rtc_with_scratch(&job, scratch_for(layout.rows, layout.rows * layout.columns),

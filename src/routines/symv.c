@@ -26,6 +26,12 @@ static size_t element_bytes(const struct rtc_call *call)
     return rtc_types[call->type].bytes[RTC_ROLE_DATA];
 }
 
+static uint64_t triangles_bytes(const struct rtc_call *call)
+{
+    const uint64_t n = (uint64_t)call->arguments.n;
+    return n * n * (uint64_t)call->arguments.batch_count * element_bytes(call) / 2;
+}
+
 static bool fits_one_tile(const struct rtc_call *call)
 {
     return call->arguments.n <= 1 << RTC_SYMV_TILE_BITS(call->handle->stream.device->serial);
@@ -43,7 +49,7 @@ static bool suits_rows(const struct rtc_call *call)
         (rows > RTC_TRMV_MOST_MOVED || rtc_merges_apart(device, rows >> RTC_SYMV_NEIGHBOUR_BITS)))
         return false;
     return n * rows <= device->traits.units * MOST_ROW_ELEMENTS &&
-           !rtc_exceeds_cache(device, n * rows / 2 * element_bytes(call));
+           !rtc_exceeds_cache(device, triangles_bytes(call));
 }
 
 static bool goes_by_rows(const struct rtc_call *call)
@@ -84,7 +90,7 @@ static uint64_t plan_rows(const struct rtc_call *call, struct rtc_symv_args *arg
         (rtc_u32)rtc_max(RTC_GPU_BLOCK_BITS - row_bits, rtc_min(useful, LEAST_LANE_BITS));
     args->shares = rows;
     args->shares_per_item = rtc_divisor_of(n);
-    return (rows - 1) / args->block_rows + 1;
+    return rtc_quotient_up(rows, args->block_rows);
 }
 
 /* Large tiles are quicker, unless they would leave most of the device idle: because there are few,
@@ -164,7 +170,7 @@ static rtcblas_status launch_tiles(struct rtc_job *job, struct rtc_scratch scrat
 static rtcblas_status launch(const struct rtc_call *call, struct rtc_symv_args *args)
 {
     const size_t a = rtc_routine_of(call)->matrix;
-    const struct rtc_grid grid = {.rows = 1, .bytes_moved = rtc_matrix_bytes(call, a)};
+    const struct rtc_grid grid = {.rows = 1, .bytes_moved = triangles_bytes(call)};
     struct rtc_job job = {call->handle, call->kernel, RTC_ENTRY_ROWS, grid, args,
                           sizeof *args, call};
     args->n = (int)call->arguments.n;

@@ -58,7 +58,7 @@ static gpu_result launch(const struct rtc_device *device, const struct rtc_launc
     gpu_function function = (gpu_function)((uintptr_t)job->function & ~WAITS);
     if (function == job->function || !may_overlap(device, job->stream))
         return rtc_gpu_launch(&gpu, function, job, extra);
-    struct rtc_cuda_launch_attribute overlap = {RTC_CUDA_PROGRAMMATIC_SERIALIZATION, {1}};
+    static struct rtc_cuda_launch_attribute overlap = {RTC_CUDA_PROGRAMMATIC_SERIALIZATION, {1}};
     const cuda_launch_config config = {{job->grid_x, job->grid_y, 1},
                                        {job->threads, 1, 1},
                                        job->shared_bytes,
