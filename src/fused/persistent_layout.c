@@ -49,15 +49,18 @@ static uint64_t clamped(uint64_t value, uint64_t least, uint64_t most)
     return rtc_max(rtc_min(value, most), least);
 }
 
-static uint64_t quotient_up(uint64_t a, uint64_t b)
+/* As few lanes, in whole waves, as take `wanted` in no more rounds than `most` would. */
+static uint64_t evened_out(uint64_t wanted, uint64_t most)
 {
-    return (a + b - 1) / b;
+    const uint64_t waves = rtc_quotient_up(wanted, WAVE);
+    const uint64_t rounds = rtc_quotient_up(waves, rtc_quotient_up(most, WAVE));
+    return rtc_quotient_up(waves, rounds) * WAVE;
 }
 
 /* Enough for an average row, and then as many of the `spare` lanes as the longest can use. */
 static unsigned choose_row_bits(uint64_t n, struct census matrix, uint64_t spare)
 {
-    unsigned bits = rtc_bits(quotient_up(matrix.entries / n, TERMS_PER_LANE));
+    unsigned bits = rtc_bits(rtc_quotient_up(matrix.entries / n, TERMS_PER_LANE));
     while (bits < RTC_TEAM_BITS && matrix.longest > (uint64_t)TERMS_PER_LANE << bits &&
            n << (bits + 1) <= spare)
         bits++;
@@ -91,7 +94,9 @@ static void lay_out_in_one_block(const struct rtc_fused_call *call, uint64_t wan
     const uint64_t most = wanted > 4 * widest ? widest : rtc_min(widest, MOST_LANES_IF_SMALL);
     const uint64_t lanes = clamped(
         rtc_max(rtc_min(wanted > BLOCK ? wanted / 2 : wanted, all_lanes / batch), least), 1, most);
-    layout->lanes = lanes <= TEAM ? TEAM : quotient_up(lanes, WAVE) * WAVE;
+    layout->lanes = lanes <= TEAM      ? TEAM
+                    : layout->is_small ? evened_out(wanted, lanes)
+                                       : rtc_quotient_up(lanes, WAVE) * WAVE;
     layout->seats = layout->is_small
                         ? rtc_min(batch, UINT32_MAX / layout->lanes)
                         : rtc_min(batch, rtc_min(all_lanes / layout->lanes, RTC_MOST_GRID_ROWS));
@@ -110,9 +115,9 @@ static void lay_out_on_gpu(const struct rtc_fused_call *call, uint64_t n, struct
         lay_out_in_one_block(call, wanted, layout->spills, layout);
         return;
     }
-    layout->lanes = clamped(quotient_up(wanted, blocks * WAVE) * WAVE, BLOCK / 2, widest);
+    layout->lanes = rtc_max(evened_out(rtc_quotient_up(wanted, blocks), widest), BLOCK / 2);
     layout->chunks = layout->blocks =
-        layout->spills ? blocks : rtc_min(blocks, quotient_up(wanted, layout->lanes));
+        layout->spills ? blocks : rtc_min(blocks, rtc_quotient_up(wanted, layout->lanes));
     layout->seats = batch;
 }
 
