@@ -58,7 +58,9 @@ struct RTC_ARGS rtc_fused_args {
     rtc_u32 by_value;               /* a bit for each operand */
     rtc_u16 pass;                   /* the first that this launch makes */
     rtc_u16 parts;                  /* of an item, where the grid does not say */
-    rtc_u32 run;                    /* the tiles in a row that a block takes, if it takes runs */
+    /* If blocks take runs: the tiles of each, and the blocks, a power of 2, that take neighbouring
+     * ones. */
+    rtc_u32 run, abreast;
     /* Scratch, if blocks share an item: totals per block, and per item a ticket counter and two
      * copies of the scalars, which launches read and write by turns. */
     rtc_u64 partials, tickets, carried;

@@ -152,10 +152,11 @@ RTC_FN walk_t open_walk(const args_t *args, const group_t *group, const place_t 
         w.is_aligned = (args->contiguous || RTC_PER_PACK == 1) && !misalignment;
     }
     w.turns = ((args->n + w.lead - 1) >> w.round_bits) + 1;
-    if (RTC_TAKES_RUNS) {
-        w.first_turn *= args->run;
-        w.next_turn = 1;
-        w.turns = group->part + 1 < group->parts ? w.first_turn + args->run : w.turns;
+    if (RTC_TAKES_RUNS) { /* the last few blocks take all that is left */
+        const rtc_u32 first = group->part & (0U - args->abreast), left = group->parts - first;
+        w.first_turn = (rtc_i64)first * args->run + (group->part - first);
+        w.next_turn = left < args->abreast ? left : args->abreast;
+        w.turns = left > args->abreast ? (rtc_i64)(first + args->abreast) * args->run : w.turns;
     }
     return w;
 }

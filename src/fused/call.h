@@ -65,7 +65,8 @@ void rtc_fused_let_kernels_go(rtcblas_fused fused);
 /* layout.c */
 struct rtc_fused_layout {
     struct rtc_layout layout;
-    uint64_t tiles, run; /* of an item; and as in struct rtc_fused_args */
+    uint64_t tiles;        /* of an item */
+    uint64_t run, abreast; /* as in struct rtc_fused_args */
     bool is_shared; /* whether blocks merge their parts of an item, and each pass is a launch */
     struct rtc_scratch_size scratch;
     size_t vector_bytes;

@@ -114,6 +114,7 @@ rtcblas_status rtc_fused_launch(const struct rtc_fused_call *call)
     args.streams = args.contiguous && streams(&whole);
     args.lane_bits = layout->lane_bits;
     args.run = (rtc_u32)whole.chosen.run;
+    args.abreast = (rtc_u32)whole.chosen.abreast;
     struct rtc_job job = {call->handle,
                           call->kernel,
                           layout->in_teams && !program->shape.calls_passes ? RTC_ENTRY_TEAMS

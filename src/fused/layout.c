@@ -9,6 +9,9 @@
 #define MOST_TEAM_ROUNDS_IN_PASSES 2
 /* The tiles for each block, where it has much to work out before its first. */
 #define TILES_AFTER_COSTLY_START 8
+/* The blocks for each unit, where the vectors fit the cache and blocks take longer to start than
+ * their loads do. */
+#define BLOCKS_IN_CACHE 4
 
 unsigned rtc_fused_gather_bits(const struct rtc_program *program, bool contiguous,
                                uint64_t widest_increment)
@@ -20,12 +23,27 @@ unsigned rtc_fused_gather_bits(const struct rtc_program *program, bool contiguou
                                                                widest_increment, writes));
 }
 
-/* A block's tiles are neighbours, so that the blocks in progress have a small part of each vector
- * between them, and a stencil finds the rows that they share in the cache. */
-static uint64_t choose_run(const struct rtc_device *device, uint64_t tiles)
+/* With runs, the blocks in progress go through one stretch together, so that a stencil finds the
+ * rows and planes that they share in the cache. */
+static void lay_out_map(const struct rtc_fused_call *call, uint64_t pieces,
+                        struct rtc_fused_layout *chosen)
 {
-    const uint64_t to_fill = (tiles - 1) / rtc_resident_blocks(device) + 1;
-    return rtc_max(rtc_min(to_fill, TILES_AFTER_COSTLY_START), (tiles - 1) / RTC_MOST_BLOCKS + 1);
+    const struct rtc_shape_of_kernel *shape = &call->program->shape;
+    const struct rtc_device *device = call->handle->stream.device;
+    const uint64_t tiles = chosen->tiles, resident = rtc_resident_blocks(device);
+    uint64_t each = 1;
+    chosen->layout = rtc_map_layout(device, pieces, (uint64_t)call->batch);
+    if (shape->has_costly_start) {
+        each = rtc_max(rtc_min(rtc_quotient_up(tiles, resident), TILES_AFTER_COSTLY_START),
+                       rtc_quotient_up(tiles, RTC_MOST_BLOCKS));
+        chosen->run = each;
+        chosen->abreast = (uint64_t)1 << (rtc_bits(device->traits.units + 1) - 1);
+    } else if (tiles > resident && call->batch == 1 && !device->serial &&
+               !rtc_exceeds_cache(device, (uint64_t)call->n * shape->moved_bytes)) {
+        each = rtc_quotient_up(tiles, device->traits.units * BLOCKS_IN_CACHE);
+    }
+    if (each > 1)
+        chosen->layout.columns = rtc_quotient_up(tiles, each);
 }
 
 static struct rtc_layout lay_out_passes(const struct rtc_fused_call *call, uint64_t pieces)
@@ -61,12 +79,10 @@ struct rtc_fused_layout rtc_fused_lay_out(const struct rtc_fused_call *call, uns
     const uint64_t pieces =
         call->n > 0 && shape->has_elements ? rtc_chunks((uint64_t)call->n, gather_bits) : 1;
     struct rtc_fused_layout chosen = {.tiles = rtc_tiles(device, pieces)};
-    chosen.layout = shape->is_map ? rtc_map_layout(device, pieces, (uint64_t)call->batch)
-                                  : lay_out_passes(call, pieces);
-    if (shape->is_map && shape->has_costly_start) {
-        chosen.run = choose_run(device, chosen.tiles);
-        chosen.layout.columns = (chosen.tiles - 1) / chosen.run + 1;
-    }
+    if (shape->is_map)
+        lay_out_map(call, pieces, &chosen);
+    else
+        chosen.layout = lay_out_passes(call, pieces);
     const struct rtc_layout layout = chosen.layout;
     chosen.is_shared = !shape->is_map && layout.columns > 1;
     if (chosen.is_shared)

@@ -136,11 +136,10 @@ static void each_pass_takes_each_element_of_a_long_item_once(void **state)
     array_finish(&arrays[1]);
 }
 
-/* With so much to work out first, a block takes a run of tiles. These start a little before the
- * vector, which is not aligned, so there is one more than its length needs. */
-static void runs_of_tiles_take_each_element_once(void **state)
+/* Tiles start a little before the vector, which is not aligned, so there is one more than its
+ * length needs. */
+static void expect_two_added(rtcblas_handle on, const char *text, int64_t n)
 {
-    const int64_t n = element_budget() < 1 << 22 ? 1 << 17 : 1 << 22;
     const double zero = 0;
     struct array x = array_make((struct layout){&F64, PLAIN, 1, false, true}, 1, n + 2, false);
     for (int64_t i = 0; i < n + 2; i++)
@@ -148,15 +147,32 @@ static void runs_of_tiles_take_each_element_once(void **state)
     array_send(&x);
     const double *start = array_argument(&x);
     const int64_t first = (uintptr_t)start % 16 == 0;
-    rtcblas_fused program =
-        make_program(&F64, "vector x; parameter a; x += exp(a) + cos(a) + sin(a) + tanh(a);");
-    OK(rtcblas_fused_run(handle, program, n,
-                         (rtcblas_operand[]){{start + first, 1, 0}, {&zero, 0, 0}}, 2));
+    describe_case("%s, n=%ld", text, (long)n);
+    rtcblas_fused program = make_program(&F64, text);
+    OK(rtcblas_fused_run(on, program, n, (rtcblas_operand[]){{start + first, 1, 0}, {&zero, 0, 0}},
+                         2));
+    OK(rtcblas_synchronize(on));
     OK(rtcblas_fused_destroy(program));
     array_fetch(&x);
     for (int64_t i = 0; i < n + 2; i++)
         EXPECT_EXACTLY(array_take(&x, 0, i), (double)(i + (i >= first && i < first + n ? 2 : 0)));
     array_finish(&x);
+}
+
+/* A block takes several tiles if it has much to work out first, or if they fit the cache. With five
+ * units, blocks go four abreast, and the second length leaves two over. */
+static void runs_of_tiles_take_each_element_once(void **state)
+{
+    const char *const texts[] = {"vector x; parameter a; x += exp(a) + cos(a) + sin(a) + tanh(a);",
+                                 "vector x; parameter a; x += a + 2;"};
+    rtcblas_handle small = handle_with("units=5,cache=1G");
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        if (element_budget() >= 1 << 22)
+            expect_two_added(handle, texts[i], 1 << 22);
+        expect_two_added(small, texts[i], 128 << 10);
+        expect_two_added(small, texts[i], 150 << 10);
+    }
+    OK(rtcblas_destroy(small));
 }
 
 static void only_a_vector_that_needs_a_reduction_costs_a_launch(void **state)
