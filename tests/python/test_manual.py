@@ -1,6 +1,7 @@
 """The manual's Python snippets print what they say, and its fused programs are accepted."""
 
 import contextlib
+import importlib.util
 import io
 import re
 import unittest
@@ -28,12 +29,15 @@ class Manual(unittest.TestCase):
 
     def check_output(self, snippet):
         """The comment beside each print is its output. A remark may follow, after a comma."""
+        for package in "scipy", "torch":
+            if package in snippet and not importlib.util.find_spec(package):
+                self.skipTest(f"{package} is not installed")
         with contextlib.redirect_stdout(io.StringIO()) as output:
             exec(snippet, {})
         promised = re.findall(r"^ *print\(.*# (.*?)(?:, [a-z].*)?$", snippet, re.M)
         self.assertEqual(output.getvalue().splitlines(), promised)
 
-    def test_python(self):
+    def test_python_and_PyTorch(self):
         self.check_each("python", self.check_output)
 
     def test_fused(self):
