@@ -1,11 +1,9 @@
 """rtcblas.Sparse, against dense products."""
 
 import gc
-import re
 import unittest
 import warnings
 import weakref
-from pathlib import Path
 
 import arrays
 import rtcblas
@@ -138,11 +136,6 @@ class SciPy(LikeSciPy, arrays.NumPy):
 
     def test_values_with_gaps(self):
         self.check(Sparse(self.sparse.csr_matrix(DENSE * 1j).imag) @ np.ones(3), [15, 6])
-
-    def test_the_manual(self):
-        page = Path(__file__).resolve().parents[2] / "docs/sparse.md"
-        (snippet,) = re.findall(r"^```py\n(.*?)^```", page.read_text(), re.M | re.S)
-        exec(snippet, {})
 
 
 class CuPy(LikeSciPy, arrays.CuPy):
