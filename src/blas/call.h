@@ -19,6 +19,7 @@ struct rtc_call {
     rtcblas_problem arguments;
     rtcblas_kernel kernel; /* from the dispatcher, or null until rtc_prepare has picked one */
     unsigned unread;       /* a bit for each operand that a zero alpha or beta hides */
+    bool is_plain;         /* whether it has passed the test in plain.h */
     bool in_order;         /* whether overlap makes the steps of an item depend on each other */
 };
 
@@ -37,6 +38,12 @@ static inline const struct rtc_routine *rtc_routine_of(const struct rtc_call *ca
     return &rtc_routines[call->routine];
 }
 
+static inline const struct rtc_operand_info *rtc_info_of(const struct rtc_call *call,
+                                                         size_t operand)
+{
+    return &rtc_routine_of(call)->operands[operand];
+}
+
 static inline bool rtc_host_mode(const struct rtc_call *call)
 {
     return call->handle->pointer_mode == rtcblas_pointer_mode_host;
@@ -45,7 +52,7 @@ static inline bool rtc_host_mode(const struct rtc_call *call)
 /* Of one of the operand's elements. A result may have fewer. */
 static inline size_t rtc_element_bytes(const struct rtc_call *call, size_t operand)
 {
-    return rtc_types[call->type].bytes[rtc_routine_of(call)->operands[operand].role];
+    return rtc_types[call->type].bytes[rtc_info_of(call, operand)->role];
 }
 
 /* A routine that has a result has it last. */
@@ -58,7 +65,7 @@ static inline size_t rtc_result_bytes(const struct rtc_call *call)
 {
     const size_t result = rtc_result_operand(call);
     const bool is_short = (call->handle->conventions & rtcblas_convention_index32) &&
-                          rtc_routine_of(call)->operands[result].role == RTC_ROLE_INDEX;
+                          rtc_info_of(call, result)->role == RTC_ROLE_INDEX;
     return is_short ? sizeof(int32_t) : rtc_element_bytes(call, result);
 }
 

@@ -41,7 +41,7 @@ bool rtc_host_scalar_is(const struct rtc_call *call, size_t operand, int value)
     const float *f32 = scalar;
     const double *f64 = scalar;
     const uint16_t *bits = scalar;
-    switch (rtc_types[call->type].datatype[rtc_routine_of(call)->operands[operand].role]) {
+    switch (rtc_types[call->type].datatype[rtc_info_of(call, operand)->role]) {
     case rtcblas_datatype_f16_r:
         return value ? *bits == 0x3c00 : (*bits & 0x7fff) == 0;
     case rtcblas_datatype_bf16_r:
@@ -57,24 +57,12 @@ bool rtc_host_scalar_is(const struct rtc_call *call, size_t operand, int value)
     }
 }
 
-/* Each choice's values are consecutive. */
 rtcblas_status rtc_check_choice(enum rtc_option option, int64_t value)
 {
-    static const struct {
-        int first, last;
-        const char *words;
-    } choices[] = {
-        [RTC_OPTION_UPLO] = {121, 122, "upper or lower"},
-        [RTC_OPTION_TRANS] = {111, 113, "none, transpose or conjugate_transpose"},
-        [RTC_OPTION_DIAG] = {131, 132, "non_unit or unit"},
-        [RTC_OPTION_SIDE] = {141, 142, "left or right"},
-        [RTC_OPTION_PIVOT] = {281, 283, "variable, top or bottom"},
-        [RTC_OPTION_DIRECT] = {171, 172, "forward or backward"},
-    };
-    if (value >= choices[option].first && value <= choices[option].last)
+    if (rtc_is_choice(option, value))
         return rtcblas_status_success;
     return rtc_fail(rtcblas_status_invalid_value, "%s is %s; it takes %s", rtc_option_name(option),
-                    rtc_option_text(option, value).text, choices[option].words);
+                    rtc_option_text(option, value).text, rtc_choices_for(option).words);
 }
 
 rtcblas_status rtc_check_options(const struct rtc_call *call)
@@ -98,23 +86,26 @@ rtcblas_status rtc_check_options(const struct rtc_call *call)
 rtcblas_status rtc_check_sizes(const struct rtc_call *call)
 {
     const struct rtc_routine *routine = rtc_routine_of(call);
+    if (call->is_plain)
+        return rtcblas_status_success;
     RTC_TRY(rtc_check_options(call));
     for (size_t i = 0; i < routine->operand_count; i++) {
         const struct rtc_operand_info *info = &routine->operands[i];
         const int64_t inc = call->arguments.operands[i].inc;
         if (info->shape == RTC_SHAPE_VECTOR && inc == 0)
             return rtc_fail(rtcblas_status_invalid_size, "%s is 0", info->inc_name);
-        if (!rtc_is_matrix(info))
+        if (!rtc_is_matrix(info) || info->storage == RTC_STORAGE_PACKED)
             continue;
-        if (info->storage == RTC_STORAGE_BANDED &&
-            (inc < 1 || (uint64_t)inc < rtc_band_slots(call, i)))
+        const uint64_t least = rtc_least_ld(&call->arguments, info);
+        if (inc > 0 && (uint64_t)inc >= least)
+            continue;
+        if (info->storage == RTC_STORAGE_BANDED)
             return rtc_fail(rtcblas_status_invalid_size,
                             "%s is %" PRId64 ", but the band has %" PRIu64 " diagonals",
-                            info->inc_name, inc, rtc_band_slots(call, i));
-        if (info->storage == RTC_STORAGE_DENSE && (inc < 1 || inc < rtc_rows(call, i)))
-            return rtc_fail(rtcblas_status_invalid_size,
-                            "%s is %" PRId64 "; it must be at least 1, and %s has %" PRId64 " rows",
-                            info->inc_name, inc, info->name, rtc_rows(call, i));
+                            info->inc_name, inc, least);
+        return rtc_fail(rtcblas_status_invalid_size,
+                        "%s is %" PRId64 "; it must be at least 1, and %s has %" PRIu64 " rows",
+                        info->inc_name, inc, info->name, least);
     }
     return rtcblas_status_success;
 }

@@ -16,7 +16,7 @@ static inline rtcblas_status rtc_require_operands(const struct rtc_call *call, s
     for (size_t i = first; i <= last; i++)
         if (!call->arguments.operands[i].data)
             return rtc_fail(rtcblas_status_invalid_pointer, "%s is null",
-                            rtc_routine_of(call)->operands[i].name);
+                            rtc_info_of(call, i)->name);
     return rtcblas_status_success;
 }
 
@@ -42,7 +42,31 @@ static inline rtcblas_status rtc_resolve_type(struct rtc_call *call)
  * or 1. It needs the type. */
 bool rtc_host_scalar_is(const struct rtc_call *call, size_t operand, int value);
 
-/* A choice such as uplo that is out of range is invalid_value. */
+/* The values that an option such as uplo takes, which are consecutive. */
+struct rtc_choices {
+    int first, last;
+    const char *words;
+};
+
+static inline struct rtc_choices rtc_choices_for(enum rtc_option option)
+{
+    static const struct rtc_choices choices[] = {
+        [RTC_OPTION_UPLO] = {121, 122, "upper or lower"},
+        [RTC_OPTION_TRANS] = {111, 113, "none, transpose or conjugate_transpose"},
+        [RTC_OPTION_DIAG] = {131, 132, "non_unit or unit"},
+        [RTC_OPTION_SIDE] = {141, 142, "left or right"},
+        [RTC_OPTION_PIVOT] = {281, 283, "variable, top or bottom"},
+        [RTC_OPTION_DIRECT] = {171, 172, "forward or backward"},
+    };
+    return choices[option];
+}
+
+static inline bool rtc_is_choice(enum rtc_option option, int64_t value)
+{
+    return value >= rtc_choices_for(option).first && value <= rtc_choices_for(option).last;
+}
+
+/* A choice that is out of range is invalid_value. */
 rtcblas_status rtc_check_choice(enum rtc_option option, int64_t value);
 
 /* That for each of the call's choices; then a negative size or batch_count is invalid_size. */

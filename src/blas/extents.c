@@ -46,11 +46,12 @@ static uint64_t matrix_reach(const struct rtc_call *call, size_t index)
 {
     const int64_t rows = rtc_rows(call, index), columns = rtc_columns(call, index);
     const int64_t lda = call->arguments.operands[index].inc;
-    switch (rtc_routine_of(call)->operands[index].storage) {
+    switch (rtc_info_of(call, index)->storage) {
     case RTC_STORAGE_PACKED:
         return rtc_capped_product((uint64_t)rows, (uint64_t)rows / 2 + 1);
     case RTC_STORAGE_BANDED:
-        return rtc_reach(columns, lda) + rtc_min(rtc_band_slots(call, index), RTC_MOST_BYTES);
+        return rtc_reach(columns, lda) +
+               rtc_min(rtc_least_ld(&call->arguments, rtc_info_of(call, index)), RTC_MOST_BYTES);
     default:
         return rtc_reach(columns, lda > rows ? lda : rows) + rtc_reach(rows, 1);
     }
@@ -63,7 +64,7 @@ static uint64_t operand_reach(const struct rtc_call *call, size_t index)
     const rtcblas_operand *operand = &arguments->operands[index];
     const int64_t batch = arguments->batch_count, rows = rtc_rows(call, index);
     const uint64_t items = rtc_reach(batch, arguments->pointer_arrays ? 1 : operand->stride);
-    switch (rtc_routine_of(call)->operands[index].shape) {
+    switch (rtc_info_of(call, index)->shape) {
     case RTC_SHAPE_VECTOR:
         return items + rtc_reach(rows, operand->inc);
     case RTC_SHAPE_MATRIX:
@@ -113,12 +114,12 @@ __attribute__((noinline)) static rtcblas_status check_large_extents(const struct
     return rtcblas_status_success;
 }
 
-/* Most calls need no careful test. If all sizes and steps are under 2^25, no operand can span too
- * much, and it only remains to bound the number of elements in a whole batch of matrices. */
+/* Most calls need no careful test. With sizes and steps that are all safe, it only remains to bound
+ * the number of elements in a whole batch of matrices. */
 rtcblas_status rtc_check_extents(const struct rtc_call *call)
 {
     const rtcblas_problem *arguments = &call->arguments;
-    const uint64_t bias = 1 << 25, batch = (uint64_t)arguments->batch_count;
+    const uint64_t bias = RTC_SAFE_SIZE, batch = (uint64_t)arguments->batch_count;
     const uint64_t sides = (uint64_t)(arguments->m | arguments->n | arguments->k);
     uint64_t all = (uint64_t)call->handle->batch_scalar_stride + bias;
     for (size_t i = 0; i < RTC_COUNT(arguments->operands); i++)

@@ -5,6 +5,9 @@
 #include "base/enums.h"
 #include "blas/call.h"
 
+/* If all sizes and steps are less, no item can span too much. */
+#define RTC_SAFE_SIZE (1 << 25)
+
 const char *rtc_option_name(enum rtc_option option);
 
 /* A choice's value by name, and a size's in digits. */
@@ -68,13 +71,13 @@ static inline bool rtc_is_matrix(const struct rtc_operand_info *info)
 /* Of one item of an operand. A vector or an array is one column. */
 static inline int64_t rtc_rows(const struct rtc_call *call, size_t operand)
 {
-    const struct rtc_operand_info *info = &rtc_routine_of(call)->operands[operand];
+    const struct rtc_operand_info *info = rtc_info_of(call, operand);
     return info->shape <= RTC_SHAPE_TRIANGLE ? rtc_extent(&call->arguments, info->rows) : 1;
 }
 
 static inline int64_t rtc_columns(const struct rtc_call *call, size_t operand)
 {
-    const struct rtc_operand_info *info = &rtc_routine_of(call)->operands[operand];
+    const struct rtc_operand_info *info = rtc_info_of(call, operand);
     return rtc_is_matrix(info) ? rtc_extent(&call->arguments, info->columns) : 1;
 }
 
@@ -82,6 +85,8 @@ static inline int64_t rtc_columns(const struct rtc_call *call, size_t operand)
 static inline bool rtc_has_no_elements(const struct rtc_call *call)
 {
     const struct rtc_routine *routine = rtc_routine_of(call);
+    if (call->is_plain)
+        return false;
     for (size_t i = 0; i < routine->option_count; i++)
         if (routine->options[i] >= RTC_OPTION_M && routine->options[i] <= RTC_OPTION_K &&
             rtc_option_value(&call->arguments, routine->options[i]) == 0)

@@ -12,7 +12,7 @@
 /* Results, and the scalars that steer a routine (alpha, c, s, param), are not. */
 static bool is_scanned(const struct rtc_call *call, size_t index, enum rtc_stage stage)
 {
-    const struct rtc_operand_info *operand = &rtc_routine_of(call)->operands[index];
+    const struct rtc_operand_info *operand = rtc_info_of(call, index);
     if (operand->shape == RTC_SHAPE_SCALAR || operand->shape == RTC_SHAPE_RESULT ||
         operand->shape == RTC_SHAPE_PARAM || rtc_rows(call, index) <= 0 ||
         (operand->storage == RTC_STORAGE_BANDED && !rtc_band_height(rtc_used_band(call, index))))
@@ -23,7 +23,7 @@ static bool is_scanned(const struct rtc_call *call, size_t index, enum rtc_stage
 /* A band is scanned as it is stored, with a row for each diagonal. */
 static void describe_matrix(const struct rtc_call *call, size_t operand, struct rtc_scan_args *scan)
 {
-    const struct rtc_operand_info *info = &rtc_routine_of(call)->operands[operand];
+    const struct rtc_operand_info *info = rtc_info_of(call, operand);
     const struct rtc_addressing at = rtc_addressing_of(call, operand);
     scan->ld = at.ld;
     scan->bend = (int)at.bend;
@@ -44,7 +44,7 @@ static void describe_matrix(const struct rtc_call *call, size_t operand, struct 
 static struct rtc_scan_args describe(const struct rtc_call *call, size_t operand)
 {
     const rtcblas_problem *arguments = &call->arguments;
-    const struct rtc_operand_info *info = &rtc_routine_of(call)->operands[operand];
+    const struct rtc_operand_info *info = rtc_info_of(call, operand);
     const bool lenient =
         call->handle->loader.settings.check_numerics & rtcblas_check_numerics_mode_only_nan_inf;
     const size_t bytes = rtc_element_bytes(call, operand);

@@ -58,7 +58,7 @@ static inline void rtc_pass_scalar(const struct rtc_call *call, size_t index,
 /* Of the whole batch, without padding; a triangle with no band counts as half. */
 static inline uint64_t rtc_matrix_bytes(const struct rtc_call *call, size_t index)
 {
-    const bool is_triangle = rtc_routine_of(call)->operands[index].shape == RTC_SHAPE_TRIANGLE &&
+    const bool is_triangle = rtc_info_of(call, index)->shape == RTC_SHAPE_TRIANGLE &&
                              rtc_storage_of(call, index) != RTC_STORAGE_BANDED;
     return rtc_column_length(call, index) * (uint64_t)rtc_columns(call, index) *
                (uint64_t)call->arguments.batch_count * rtc_element_bytes(call, index) >>

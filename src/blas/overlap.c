@@ -24,7 +24,7 @@ static bool is_written(const struct rtc_call *call, const struct rtc_operand_inf
 /* In an _ex form all scalars are stored as one type, though rot takes only the real part of c. */
 static int64_t item_step(const struct rtc_call *call, size_t index)
 {
-    const enum rtc_shape shape = rtc_routine_of(call)->operands[index].shape;
+    const enum rtc_shape shape = rtc_info_of(call, index)->shape;
     if (shape != RTC_SHAPE_SCALAR)
         return shape == RTC_SHAPE_RESULT ? 1 : call->arguments.operands[index].stride;
     const bool is_padded =
@@ -58,7 +58,7 @@ static struct rtc_footprint footprint_of(const struct rtc_call *call, size_t ind
 {
     const rtcblas_problem *arguments = &call->arguments;
     const rtcblas_operand *operand = &arguments->operands[index];
-    const struct rtc_operand_info *info = &rtc_routine_of(call)->operands[index];
+    const struct rtc_operand_info *info = rtc_info_of(call, index);
     struct rtc_footprint print = {.address = (uintptr_t)operand->data,
                                   .element_bytes = (int64_t)rtc_element_bytes(call, index),
                                   .rows = {1, 1},
@@ -152,36 +152,22 @@ __attribute__((noinline)) static rtcblas_status check_pairs(struct rtc_call *cal
     return rtcblas_status_success;
 }
 
-/* From an item's lowest element to its highest, or further. */
-static inline uint64_t most_elements(const struct rtc_call *call, size_t index)
-{
-    const struct rtc_operand_info *info = &rtc_routine_of(call)->operands[index];
-    const uint64_t step = rtc_magnitude(call->arguments.operands[index].inc);
-    if (info->shape > RTC_SHAPE_TRIANGLE)
-        return info->shape == RTC_SHAPE_PARAM ? RTC_PARAM_LENGTH : 1;
-    const uint64_t rows = (uint64_t)rtc_rows(call, index);
-    if (!rtc_is_matrix(info))
-        return info->shape == RTC_SHAPE_VECTOR ? (rows - 1) * step + 1 : rows;
-    if (info->storage == RTC_STORAGE_PACKED)
-        return rows * (rows + 1) / 2;
-    return ((uint64_t)rtc_columns(call, index) - 1) * step +
-           (info->storage == RTC_STORAGE_DENSE ? rows : rtc_band_slots(call, index));
-}
-
 /* A range that holds the footprint, and takes less working out. */
 static inline struct rtc_range range_around(const struct rtc_call *call, size_t index)
 {
     const uint64_t bytes = rtc_element_bytes(call, index);
-    const struct rtc_range first = {(uintptr_t)call->arguments.operands[index].data,
-                                    most_elements(call, index) * bytes, true};
-    if (__builtin_expect(call->arguments.batch_count == 1, 1))
+    const rtcblas_operand *operand = &call->arguments.operands[index];
+    const uint64_t elements =
+        rtc_most_elements(&call->arguments, rtc_info_of(call, index), operand->inc);
+    const struct rtc_range first = {(uintptr_t)operand->data, elements * bytes, true};
+    if (call->arguments.batch_count == 1)
         return first;
     const struct rtc_axis items = {call->arguments.batch_count, item_step(call, index)};
     return rtc_range_of_items(first, items, bytes);
 }
 
 /* The pairs, one of them written, whose ranges meet. An operand is paired with itself if those of
- * its items do. Nearly every call has none, so this is all that it pays. */
+ * its items do. */
 static uint32_t find_close_pairs(const struct rtc_call *call, unsigned operands)
 {
     uint32_t pairs = 0;

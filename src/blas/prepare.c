@@ -29,8 +29,10 @@ rtcblas_status rtc_pick_kernel(struct rtc_call *call)
 rtcblas_status rtc_prepare(struct rtc_call *call)
 {
     RTC_TRY(rtc_resolve_type(call));
-    RTC_TRY(rtc_check_extents(call));
-    RTC_TRY(rtc_check_overlap(call));
+    if (!call->is_plain) {
+        RTC_TRY(rtc_check_extents(call));
+        RTC_TRY(rtc_check_overlap(call));
+    }
     RTC_TRY(rtc_pick_kernel(call));
     return rtc_check_numerics(call, RTC_INPUTS);
 }

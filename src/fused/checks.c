@@ -4,8 +4,6 @@
 #include "blas/footprint.h"
 #include "blas/overlap.h"
 
-#define SAFE_SIZE ((uint64_t)1 << 25) /* below which no product of sizes can be too far */
-
 static bool is_vector(const struct rtc_fused_call *call, uint32_t index)
 {
     return call->program->operands.vectors >> index & 1U;
@@ -161,7 +159,7 @@ static rtcblas_status check_closely(struct rtc_fused_call *call)
         return rtc_fail(rtcblas_status_invalid_value,
                         "%.100s is written, so it cannot be given as a parameter",
                         name_of(call, i));
-    if (all_sizes >= SAFE_SIZE)
+    if (all_sizes >= RTC_SAFE_SIZE)
         RTC_TRY(check_extents(call, present & ~call->by_value));
     RTC_EACH_BIT (i, call->n > 0 ? declared->matrices : 0)
         RTC_TRY(check_matrix(call, i));
@@ -194,7 +192,7 @@ static bool is_plainly_right(struct rtc_fused_call *call)
                 return false;
     }
     call->by_value = by_value;
-    return sizes < SAFE_SIZE && !(by_value & declared->written);
+    return sizes < RTC_SAFE_SIZE && !(by_value & declared->written);
 }
 
 rtcblas_status rtc_fused_check(struct rtc_fused_call *call)

@@ -23,7 +23,7 @@ static rtcblas_status check_sizes(const struct rtc_call *call)
 {
     RTC_TRY(rtc_check_options(call));
     for (size_t i = C; i <= A; i++) {
-        const struct rtc_operand_info *info = &rtc_routine_of(call)->operands[i];
+        const struct rtc_operand_info *info = rtc_info_of(call, i);
         const int64_t ld = call->arguments.operands[i].inc;
         if (rtc_is_matrix(info) && ld < rtc_rows(call, i))
             return rtc_fail(rtcblas_status_invalid_size,

@@ -25,7 +25,7 @@ enum {
 static rtcblas_status lay_out(const struct rtc_call *call, size_t a, struct rtc_update_args *args)
 {
     const struct rtc_device *device = call->handle->stream.device;
-    const bool is_triangle = rtc_routine_of(call)->operands[a].shape == RTC_SHAPE_TRIANGLE;
+    const bool is_triangle = rtc_info_of(call, a)->shape == RTC_SHAPE_TRIANGLE;
     const size_t element_bytes = rtc_element_bytes(call, a);
     const uint64_t m = (uint64_t)args->m,
                    columns = RTC_STRIP_COLUMNS(element_bytes, device->serial);

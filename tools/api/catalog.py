@@ -101,6 +101,10 @@ def enumeration(name: str, members: Iterable[str]) -> str:
     return f"enum {name}_id {{\n{lines}    {name.upper()}_COUNT\n}};\n\n"
 
 
+def routine_table(name: str) -> str:
+    return f"const struct rtc_routine {name}[] = {{\n{''.join(map(routine_row, ROUTINES))}}};\n"
+
+
 def built_files() -> Iterator[tuple[str, str]]:
     yield "catalog_ids.h", (
         f"/* {NOTICE} */\n#define RTC_ROUTINE_COUNT {len(ROUTINES)}\n\n"
@@ -110,6 +114,6 @@ def built_files() -> Iterator[tuple[str, str]]:
     yield "catalog.c", (
         f'/* {NOTICE} */\n#include "catalog/routine.h"\n\n'
         f"const struct rtc_type rtc_types[] = {{\n{''.join(map(type_row, TYPES))}}};\n\n"
-        f"const struct rtc_routine rtc_routines[] = {{\n{''.join(map(routine_row, ROUTINES))}}};\n"
+        + routine_table("rtc_routines")
     )
     yield "kernel_text.c", f'/* {NOTICE} */\n#include "jit/source.h"\n\n{kernel_text()}'

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Iterator
 
 from c_text import NOTICE, declare, splice, unformatted, wrap
+from catalog import routine_table
 from model import EntryPoint, Form, Kind, entry_points
 from table import ENTRY_POINTS, ROUTINES
 
@@ -68,9 +69,12 @@ def funnel(entry: EntryPoint) -> str:
         else f".ex = &(struct rtc_ex_types){{{{{given}}}, execution_type}}",
         f".arguments = {{{', '.join(arguments)}, .operands = {{{operands}}}}}",
     ]
-    heading = f"__attribute__((noinline)) static rtcblas_status {funnel_name(entry)}("
-    call = wrap(f"    return rtc_run({routine.function}, &(struct rtc_call){{", fields, "});")
-    return f"{wrap(heading, parameters, ')')}\n{{\n{call}\n}}\n"
+    heading = f"__attribute__((noinline, flatten)) static rtcblas_status {funnel_name(entry)}("
+    body = [wrap("    struct rtc_call call = {", fields, "};")]
+    if entry.typed:
+        body += [f"    call.is_plain = rtc_is_plain(&rows[rtcblas_routine_{routine.name}], &call);"]
+    body += [f"    return rtc_run({routine.function}, &call);"]
+    return "\n".join([wrap(heading, parameters, ")"), "{", *body, "}\n"])
 
 
 def definition(entry: EntryPoint) -> str:
@@ -127,7 +131,8 @@ def built_files() -> Iterator[tuple[str, str]]:
         + declarations("rtc_sizer", sizers, "that takes no scratch")
     )
     yield "entry_points.c", (
-        f'/* {NOTICE} */\n#include "runners.h"\n\n'
+        f'/* {NOTICE} */\n#include "blas/plain.h"\n#include "runners.h"\n\n'
+        + f"/* A copy that the compiler can see into. */\nstatic {routine_table('rows')}\n"
         + function_table("rtc_runner", functions)
         + function_table("rtc_sizer", sizers)
         + unformatted("\n".join([*map(funnel, funnels.values()), *map(definition, ENTRY_POINTS)]))
