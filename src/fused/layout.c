@@ -37,10 +37,10 @@ static void lay_out_map(const struct rtc_fused_call *call, uint64_t pieces,
         each = rtc_max(rtc_min(rtc_quotient_up(tiles, resident), TILES_AFTER_COSTLY_START),
                        rtc_quotient_up(tiles, RTC_MOST_BLOCKS));
         chosen->run = each;
-        chosen->abreast = (uint64_t)1 << (rtc_bits(device->traits.units + 1) - 1);
+        chosen->abreast = (uint64_t)1 << rtc_bits(device->traits.units / 2 + 1);
     } else if (tiles > resident && call->batch == 1 && !device->serial &&
                !rtc_exceeds_cache(device, (uint64_t)call->n * shape->moved_bytes)) {
-        each = rtc_quotient_up(tiles, device->traits.units * BLOCKS_IN_CACHE);
+        each = rtc_quotient_up(tiles, rtc_max(device->traits.units, 1) * BLOCKS_IN_CACHE);
     }
     if (each > 1)
         chosen->layout.columns = rtc_quotient_up(tiles, each);
