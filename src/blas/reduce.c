@@ -14,6 +14,7 @@ _Static_assert(RTC_MOST_PARTS / 2 * sizeof(rtc_u32) + (size_t)RTC_MOST_PARTS * R
                        2 * RTC_GRAPH_ALIGNMENT <=
                    RTCBLAS_WORKSPACE_PER_CALL,
                "a promise");
+_Static_assert(sizeof(struct rtc_reduce_args) % 32 == 0, "NVIDIA's driver launches these sooner");
 
 static void *results_of(const struct rtc_call *call)
 {
